@@ -1,1 +1,39 @@
+//! A deterministic MARS: ICWS'94 as pMARS runs it, for up to 36 warriors.
+//!
+//! A round is a pure function of warriors, rules and placement (and, with p-space, of the match's
+//! earlier rounds). [`Mars`] plays one round, whole or step by step; [`Battle`] plays a match.
+//!
+//! What an instruction means is written once, in `execute`. `threaded` compiles a copy of it for
+//! each kind of instruction; `turn` has a plain loop over it for everything that is not hot.
 
+mod battle;
+mod cell;
+mod core;
+mod execute;
+mod forensics;
+mod mars;
+mod observer;
+mod parallel;
+mod placement;
+mod pspace;
+mod rules;
+mod splitmix;
+#[cfg(threaded)]
+mod threaded;
+mod timeline;
+mod turn;
+mod warrior;
+
+pub use battle::{Battle, Played};
+pub use cell::Cell;
+pub use forensics::{Death, Forensics};
+pub use mars::{Mars, Outcome};
+pub use observer::{Observer, Turn, Write};
+pub use parallel::{Crew, Stopped};
+pub use placement::{Placement, Schedule};
+pub use rules::{MAX_CORE_SIZE, MAX_CYCLES, MAX_PROCESSES, MAX_WARRIORS, Rules};
+pub use splitmix::{SplitMix64, splitmix64};
+pub use warrior::Warrior;
+
+/// Changes whenever the same warriors, rules and seed could give another result.
+pub const ENGINE_VERSION: u32 = 1;

@@ -1,0 +1,87 @@
+from collections.abc import Callable, Sequence
+from typing import Final, Self, TypeAlias, final
+
+from . import _rules
+
+__all__ = [
+    "ENGINE_VERSION",
+    "MAX_CORE_SIZE",
+    "MAX_CYCLES",
+    "MAX_LENGTH",
+    "MAX_PROCESSES",
+    "MAX_SOURCE_BYTES",
+    "MAX_WARRIORS",
+    "VERSION",
+    "Program",
+    "Results",
+    "Rules",
+    "assemble",
+    "declared_ruleset",
+    "decode",
+    "play",
+]
+
+ENGINE_VERSION: Final[int]
+MAX_CORE_SIZE: Final[int]
+MAX_CYCLES: Final[int]
+MAX_LENGTH: Final[int]
+MAX_PROCESSES: Final[int]
+MAX_SOURCE_BYTES: Final[int]
+MAX_WARRIORS: Final[int]
+VERSION: Final[str]
+
+_Instruction: TypeAlias = tuple[str, str, str, int, str, int]
+_Diagnostic: TypeAlias = tuple[str, str, int, int, str, str | None]
+_Death: TypeAlias = tuple[int, int, _Instruction, tuple[int, int] | None, bool]
+_Forensics: TypeAlias = tuple[int, int, int, int, int, list[_Death]]
+_Plan: TypeAlias = tuple[int, int] | list[tuple[tuple[int, ...], int]] | None
+
+@final
+class Rules:
+    def __new__(cls, rules: _rules.Rules) -> Self: ...
+
+@final
+class Program:
+    @property
+    def name(self) -> str: ...
+    @property
+    def author(self) -> str: ...
+    @property
+    def strategy(self) -> str: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def pin(self) -> int | None: ...
+    @property
+    def length(self) -> int: ...
+    @property
+    def reads_match(self) -> bool: ...
+    @property
+    def uses_pspace(self) -> bool: ...
+    def instructions(self) -> list[_Instruction]: ...
+    def lines(self) -> list[int]: ...
+    def labels(self) -> list[tuple[str, int]]: ...
+    def warnings(self) -> list[_Diagnostic]: ...
+    def listing(self) -> str: ...
+
+@final
+class Results:
+    def __len__(self) -> int: ...
+    def survivals(self) -> list[list[int]]: ...
+    def round(self, row: int) -> tuple[int, list[int], int, int, int]: ...
+    def forensics(self, row: int) -> list[_Forensics] | None: ...
+
+def assemble(
+    source: str, rules: Rules, rounds: int, warriors: int
+) -> Program | list[_Diagnostic]: ...
+def decode(source: bytes) -> str: ...
+def declared_ruleset(source: str) -> str | None: ...
+def play(
+    rules: Rules,
+    programs: Sequence[Program],
+    plan: _Plan,
+    only: int | None,
+    forensics: bool,
+    threads: int | None,
+    progress: Callable[[int, int], object] | None,
+) -> Results: ...

@@ -1,0 +1,26 @@
+"""Turning files and bytes into source text."""
+
+import os
+
+from . import _core
+
+# Enough to be over the source limit in any encoding, so that the assembler still refuses it.
+_ENOUGH = 2 * _core.MAX_SOURCE_BYTES + 4
+
+
+def read_source(path: str | os.PathLike[str]) -> bytes:
+    with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+        return file.read(_ENOUGH)
+
+
+def as_text(source: str | bytes) -> str:
+    if isinstance(source, str):
+        return _core.decode(source[:_ENOUGH].encode(errors="replace"))
+    if isinstance(source, bytes | bytearray):
+        return _core.decode(bytes(source[:_ENOUGH]))
+    raise TypeError(f"a source is str or bytes, not {type(source).__name__}; load() takes a path")
+
+
+def declared_ruleset(source: str | bytes) -> str | None:
+    """The NAME of a source's `;redcode-NAME` line, if it has one."""
+    return _core.declared_ruleset(as_text(source))

@@ -1,0 +1,107 @@
+"""Options and arguments that several commands share."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import corewars
+from corewars import PRESETS, Rules, SettingsError, Warrior
+from corewars._rules import as_rules
+from corewars._source import read_source
+
+from .output import fail, show_diagnostics
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+RulesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rules",
+        help=f"One of {', '.join(PRESETS)}. By default what ;redcode-NAME lines name, else 94.",
+    ),
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="FIELD=VALUE", help="Override a rule, as in core_size=800."),
+]
+SeedOption = Annotated[
+    int | None, typer.Option(help="Decides the placements. By default random, and printed.")
+]
+ThreadsOption = Annotated[int | None, typer.Option(help="By default, one for each core.")]
+
+
+def parse_rounds(text: str) -> int | Literal["all"]:
+    if text == "all":
+        return "all"
+    try:
+        return int(text)
+    except ValueError:
+        raise SettingsError(f'--rounds takes a whole number or "all", not {text!r:.40}') from None
+
+
+def load_warriors(
+    files: Sequence[Path], ruleset: str | None, overrides: Sequence[str] | None
+) -> list[Warrior]:
+    """Assemble every file under the same rules, or exit with the errors of them all."""
+    sources = [_read(file) for file in files]
+    rules = as_rules(ruleset or _declared_preset(sources))
+    if overrides:
+        rules = rules.replace(**dict(map(_override, overrides)))
+    warriors = []
+    for file, source in zip(files, sources, strict=True):
+        try:
+            warriors.append(corewars.assemble(source, rules))
+        except corewars.AssemblyError as error:
+            show_diagnostics(str(file), "error", error.errors)
+        else:
+            show_diagnostics(str(file), "warning", warriors[-1].warnings)
+    if len(warriors) < len(files):
+        raise typer.Exit(1)
+    return warriors
+
+
+def describe(rules: Rules) -> str:
+    if rules.name in PRESETS:
+        return rules.name
+    return f"custom ({rules.dialect}, core {rules.core_size}, {rules.max_cycles} cycles)"
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return read_source(file)
+    except OSError as error:
+        fail(f"cannot read {file}: {error.strerror}")
+
+
+def _declared_preset(sources: Sequence[bytes]) -> str:
+    declared = {(corewars.declared_ruleset(source) or "").lower() for source in sources}
+    named = declared & PRESETS.keys()
+    # 94 has the same settings as 88 and 94nop, and accepts all that they do.
+    if named <= {"88", "94nop", "94"} and declared not in ({"88"}, {"94nop"}):
+        return "94"
+    if len(named) > 1:
+        raise SettingsError(
+            f"the files name different rulesets ({', '.join(sorted(named))}); choose with --rules"
+        )
+    return named.pop()
+
+
+def _override(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise SettingsError(f"--set takes FIELD=VALUE, not {text!r:.40}")
+    name = name.replace("-", "_")
+    if name.startswith("banned_"):
+        return name, value.replace(",", " ").split()
+    try:
+        return name, int(value)
+    except ValueError:
+        return name, value

@@ -1,0 +1,143 @@
+//! A match: many rounds between the same warriors.
+
+use std::ops::Range;
+
+use crate::forensics::{Examiner, Warriors};
+use crate::parallel::Worker;
+use crate::{Crew, Forensics, Mars, Outcome, Placement, Rules, Schedule, Stopped, Warrior};
+
+/// Steps between two looks at whether to stop: a few milliseconds.
+const STRETCH: usize = 1 << 20;
+
+/// The most steps that a task of several rounds may come to, and the least that is worth a thread.
+const TASK_STEPS: usize = 1 << 17;
+
+#[derive(Clone, Copy)]
+pub struct Battle<'a> {
+    pub rules: Rules,
+    pub warriors: &'a [&'a Warrior],
+    pub schedule: &'a Schedule,
+}
+
+/// Consecutive rounds of a match.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Played {
+    pub outcomes: Vec<Outcome>,
+    /// One for each warrior of each round, if asked for.
+    pub forensics: Vec<Forensics>,
+}
+
+impl Played {
+    /// For each warrior, the rounds that it survived with 1, 2, ... warriors alive.
+    pub fn survivals(&self, warriors: usize) -> Vec<Vec<u64>> {
+        let mut survivals = vec![vec![0; warriors]; warriors];
+        for outcome in &self.outcomes {
+            for warrior in (0..warriors).filter(|&warrior| outcome.survived(warrior)) {
+                survivals[warrior][outcome.survivors.count_ones() as usize - 1] += 1;
+            }
+        }
+        survivals
+    }
+}
+
+impl Battle<'_> {
+    pub fn rounds(&self) -> usize {
+        self.schedule.rounds(&self.rules, self.warriors)
+    }
+
+    pub fn placement(&self, round: usize) -> Placement {
+        self.schedule.placement(&self.rules, self.warriors, round)
+    }
+
+    /// With p-space a round depends on the ones before it.
+    pub fn is_sequential(&self) -> bool {
+        self.warriors.iter().any(|warrior| warrior.uses_pspace())
+    }
+
+    /// Plays some of the match's rounds. The result does not depend on the number of threads.
+    pub fn play(
+        &self,
+        rounds: Range<usize>,
+        forensics: bool,
+        crew: Crew,
+    ) -> Result<Played, Stopped> {
+        let steps = self.warriors.len() * self.rules.max_cycles as usize;
+        let share = if self.is_sequential() { rounds.len() } else { TASK_STEPS / steps }.max(1);
+        let parts = crew.run(
+            rounds.len().div_ceil(share),
+            || Mars::new(self.rules),
+            |mars, task, worker| {
+                let start = rounds.start + task * share;
+                self.play_in_order(mars, start..rounds.end.min(start + share), forensics, worker)
+            },
+        )?;
+        let mut played = Played::default();
+        for part in parts {
+            played.outcomes.extend(part.outcomes);
+            played.forensics.extend(part.forensics);
+        }
+        Ok(played)
+    }
+
+    fn play_in_order(
+        &self,
+        mars: &mut Mars,
+        rounds: Range<usize>,
+        forensics: bool,
+        worker: &mut Worker,
+    ) -> Result<Played, Stopped> {
+        mars.begin_match(self.warriors);
+        if self.is_sequential() {
+            for round in 0..rounds.start {
+                self.decide(mars, round, worker)?;
+            }
+        }
+        let mut played = Played { outcomes: Vec::with_capacity(rounds.len()), forensics: vec![] };
+        for round in rounds {
+            let (outcome, report) = match (forensics, self.warriors.len()) {
+                (false, _) => (self.decide(mars, round, worker)?, vec![]),
+                (true, ..=16) => self.examine::<u16>(mars, round, worker)?,
+                (true, _) => self.examine::<u64>(mars, round, worker)?,
+            };
+            played.outcomes.push(outcome);
+            played.forensics.extend(report);
+        }
+        Ok(played)
+    }
+
+    fn decide(
+        &self,
+        mars: &mut Mars,
+        round: usize,
+        worker: &mut Worker,
+    ) -> Result<Outcome, Stopped> {
+        mars.load(self.warriors, &self.placement(round), &mut ());
+        finish(worker, || mars.hurry(STRETCH))
+    }
+
+    fn examine<W: Warriors>(
+        &self,
+        mars: &mut Mars,
+        round: usize,
+        worker: &mut Worker,
+    ) -> Result<(Outcome, Vec<Forensics>), Stopped> {
+        let mut examiner = Examiner::<W>::new(self.rules.core_size, self.warriors.len());
+        mars.load(self.warriors, &self.placement(round), &mut examiner);
+        let outcome = finish(worker, || mars.advance(STRETCH, &mut examiner))?;
+        Ok((outcome, examiner.report()))
+    }
+}
+
+/// Runs a round stretch by stretch, so that even the longest can be stopped.
+fn finish(
+    worker: &mut Worker,
+    mut stretch: impl FnMut() -> Option<Outcome>,
+) -> Result<Outcome, Stopped> {
+    loop {
+        let outcome = stretch();
+        worker.check_in(outcome.iter().count())?;
+        if let Some(outcome) = outcome {
+            return Ok(outcome);
+        }
+    }
+}

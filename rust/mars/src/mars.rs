@@ -1,0 +1,194 @@
+//! The machine that plays a round.
+
+use corewars_redcode::Instruction;
+
+use crate::cell::Cell;
+use crate::core::Core;
+use crate::execute::Limits;
+use crate::observer::{Observer, Turn, Write};
+use crate::pspace::PSpaces;
+use crate::timeline::Timeline;
+use crate::{MAX_WARRIORS, Placement, Rules, Warrior, turn};
+
+/// The most steps in one run of the handlers. Bounds the timeline, whatever the cycle limit.
+const WINDOW: usize = 2048;
+
+/// How a round ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// A bit for each warrior, by its place in the caller's order.
+    pub survivors: u64,
+    /// The cycle of the deciding death, or else the cycle limit.
+    pub cycles: u32,
+}
+
+impl Outcome {
+    pub fn survived(self, warrior: usize) -> bool {
+        self.survivors >> warrior & 1 == 1
+    }
+
+    pub fn winner(self) -> Option<usize> {
+        self.survivors.is_power_of_two().then(|| self.survivors.trailing_zeros() as usize)
+    }
+}
+
+/// A core, its processes and its p-spaces. Buffers are kept from round to round.
+pub struct Mars {
+    rules: Rules,
+    cells: Vec<Cell>,
+    timeline: Timeline,
+    pspaces: PSpaces,
+    steps_left: usize,
+    outcome: Option<Outcome>,
+}
+
+// SAFETY: the pointers in the timeline's seats are set afresh for each run, and used only in it.
+unsafe impl Send for Mars {}
+
+impl Mars {
+    /// # Panics
+    /// If the rules are not valid.
+    pub fn new(rules: Rules) -> Self {
+        assert!(rules.is_valid(), "rules out of range: {rules:?}");
+        Self {
+            rules,
+            cells: Vec::new(),
+            timeline: Timeline::default(),
+            pspaces: PSpaces::default(),
+            steps_left: 0,
+            outcome: None,
+        }
+    }
+
+    /// Gives the warriors fresh p-spaces. Must come before their first round.
+    pub fn begin_match(&mut self, warriors: &[&Warrior]) {
+        self.pspaces.reset(&self.rules, warriors);
+    }
+
+    /// Clears the core and loads the warriors. One warrior alone runs until it dies.
+    ///
+    /// # Panics
+    /// If the warriors were made for another core size, or the placement for other warriors.
+    pub fn load(
+        &mut self,
+        warriors: &[&Warrior],
+        placement: &Placement,
+        observer: &mut impl Observer,
+    ) {
+        let (count, size) = (warriors.len(), self.rules.core_size as usize);
+        assert!((1..=MAX_WARRIORS).contains(&count) && count == placement.positions.len());
+        self.cells.clear();
+        self.cells.resize(size, self.rules.dialect.empty_cell().into());
+
+        let address =
+            |index: usize, offset| (usize::from(placement.positions[index]) + offset) % size;
+        for (index, warrior) in warriors.iter().enumerate() {
+            assert_eq!(warrior.core_size, self.rules.core_size);
+            let mut address = address(index, 0);
+            for &cell in &warrior.cells {
+                self.cells[address] = cell;
+                observer.write(Turn::new(index, 0), address, Write::Load);
+                address = if address + 1 == size { 0 } else { address + 1 };
+            }
+        }
+        let order = (0..count).map(|seat| (placement.first + seat) % count);
+        let starts =
+            order.map(|index| (index, address(index, warriors[index].start.into()) as u16));
+        self.timeline.reset(starts, self.rules.max_processes);
+        self.steps_left = count * self.rules.max_cycles as usize;
+        self.outcome = None;
+    }
+
+    /// Runs up to `steps` instructions, one warrior's each, and gives the outcome once there is one.
+    pub fn advance<O: Observer>(&mut self, mut steps: usize, observer: &mut O) -> Option<Outcome> {
+        while self.outcome.is_none() && steps.min(self.steps_left) > 0 {
+            steps -= self.run(steps.min(self.steps_left).min(WINDOW), observer);
+        }
+        self.outcome
+    }
+
+    /// As `advance` with no observer, but ends the round as soon as its outcome is certain. The
+    /// outcome and the p-spaces are exact; the core and the queues may be those of an earlier step.
+    pub fn hurry(&mut self, steps: usize) -> Option<Outcome> {
+        for _ in 0..steps.div_ceil(WINDOW) {
+            if self.advance(WINDOW, &mut ()).is_some() {
+                break;
+            }
+            if self.nobody_can_die() && !self.pspaces.in_play() {
+                self.end(self.rules.max_cycles);
+            }
+        }
+        self.outcome
+    }
+
+    /// A warrior loses at most one process a cycle.
+    fn nobody_can_die(&self) -> bool {
+        self.timeline.fewest_processes() > self.steps_left.div_ceil(self.timeline.alive())
+    }
+
+    /// One run of the handlers, which a warrior's death cuts short. Gives the steps taken.
+    fn run<O: Observer>(&mut self, steps: usize, observer: &mut O) -> usize {
+        let Rules { read_limit, write_limit, .. } = self.rules;
+        let limits = Limits { read: read_limit as usize, write: write_limit as usize };
+        let limits = self.rules.has_limits().then_some(limits);
+        let (first, seat) =
+            self.timeline.open(steps, &raw mut self.pspaces, (&raw mut *observer).cast());
+        // SAFETY: `load` filled the core with reduced cells, `open` has just prepared the run, and
+        // the run stops at a slot within it.
+        let survived = unsafe {
+            let core = Core::new(&mut self.cells);
+            let last = match limits {
+                #[cfg(threaded)]
+                None if const { O::HOT } => crate::threaded::run::<O>(core, first, seat),
+                _ => turn::run::<O>(limits, core, first, seat),
+            };
+            last.offset_from_unsigned(first)
+        };
+        self.timeline.pass(survived);
+        self.steps_left -= survived;
+        if survived < steps {
+            self.bury();
+        }
+        if self.steps_left == 0 && self.outcome.is_none() {
+            self.end(self.rules.max_cycles);
+        }
+        steps.min(survived + 1)
+    }
+
+    fn bury(&mut self) {
+        let (alive, cycle) = (self.timeline.alive(), self.timeline.cycle());
+        // The dead warrior's share of the remaining steps goes with it, and in pMARS one more.
+        let after = self.steps_left - 1;
+        self.steps_left = (after - after / alive).saturating_sub(1);
+        self.timeline.bury();
+        if alive <= 2 {
+            self.end(cycle);
+        }
+    }
+
+    fn end(&mut self, cycles: u32) {
+        let outcome = Outcome { survivors: self.timeline.survivors(), cycles };
+        self.pspaces.record(outcome, self.rules.core_size);
+        self.outcome = Some(outcome);
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn core(&self) -> impl Iterator<Item = Instruction> {
+        self.cells.iter().map(|&cell| cell.into())
+    }
+
+    /// The addresses of a warrior's processes, the next to run first.
+    pub fn queue(&self, warrior: usize) -> Vec<u16> {
+        let queue = self.timeline.queues().find(|(owner, _)| *owner == warrior);
+        queue.map(|(_, queue)| queue.collect()).unwrap_or_default()
+    }
+
+    /// A warrior's p-space, or nothing if no warrior in the match has LDP or STP.
+    pub fn pspace(&mut self, warrior: usize) -> Vec<u16> {
+        let size = if self.pspaces.in_play() { self.rules.pspace_size } else { 0 };
+        (0..size as usize).map(|index| *self.pspaces.cell(warrior, index)).collect()
+    }
+}

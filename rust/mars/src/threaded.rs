@@ -1,0 +1,111 @@
+//! The fast path: a handler compiled for each kind of instruction, each jumping to the next.
+//!
+//! Handlers share one signature, keep all hot state in its registers and end in a tail call. Rust
+//! does not promise that this becomes a jump, so `build.rs` selects this module only where it does,
+//! and the differential tests run it on a small stack.
+
+use std::marker::PhantomData;
+
+use corewars_redcode::{Mode, Modifier, Opcode};
+use seq_macro::seq;
+
+use crate::cell::{Cell, Kind, Parts};
+use crate::core::Core;
+use crate::observer::Observer;
+use crate::timeline::Seat;
+use crate::turn::take_turn;
+
+macro_rules! handlers {
+    ($abi:literal) => {
+        type Handler =
+            unsafe extern $abi fn(*mut Cell, *mut u16, *mut Seat, usize, usize) -> *mut u16;
+
+        unsafe extern $abi fn handler<O: Observer, const KIND: usize>(
+            cells: *mut Cell,
+            slot: *mut u16,
+            seat: *mut Seat,
+            pc: usize,
+            size: usize,
+        ) -> *mut u16 {
+            let parts = const { Kind::from_index(KIND).parts() };
+            // SAFETY: `run` was given what `take_turn` needs, and each handler passes it on.
+            unsafe { step::<O>(parts, Core { cells, size }, slot, seat, pc) }
+        }
+    };
+}
+
+// Windows passes only four arguments in registers.
+#[cfg(target_arch = "x86_64")]
+handlers!("sysv64-unwind");
+#[cfg(not(target_arch = "x86_64"))]
+handlers!("C-unwind");
+
+struct Table<O>(PhantomData<O>);
+
+impl<O: Observer> Table<O> {
+    const HANDLERS: &[Handler; Kind::COUNT] =
+        &seq!(KIND in 0..8512 { [#(handler::<O, { representative(KIND) }>,)*] });
+}
+
+/// As `turn::run`, with no limits.
+///
+/// # Safety
+/// As for `turn::run`.
+#[inline(always)]
+pub(crate) unsafe fn run<O: Observer>(core: Core, slot: *mut u16, seat: *mut Seat) -> *mut u16 {
+    // SAFETY: `slot` is before the run's end, and every kind is below `Kind::COUNT`.
+    unsafe {
+        let pc = usize::from(*slot);
+        let handler = Table::<O>::HANDLERS.get_unchecked(core.kind(pc).index());
+        handler(core.cells, slot, seat, pc, core.size)
+    }
+}
+
+#[inline(always)]
+unsafe fn step<O: Observer>(
+    parts: Parts,
+    core: Core,
+    slot: *mut u16,
+    seat: *mut Seat,
+    pc: usize,
+) -> *mut u16 {
+    // SAFETY: slot and seat move on together, and stop at the run's end.
+    unsafe {
+        if !take_turn::<O>(parts, None, core, slot, seat, pc) {
+            return slot;
+        }
+        let slot = slot.add(1);
+        if slot == (*seat).end {
+            return slot;
+        }
+        run::<O>(core, slot, (*seat).next)
+    }
+}
+
+/// The kind whose handler also serves `kind`, because the two act alike. Halves the handlers.
+const fn representative(kind: usize) -> usize {
+    use Modifier::*;
+    use Opcode::*;
+    let Parts { opcode, modifier, a_mode, b_mode } = Kind::from_index(kind).parts();
+    let modifier = match (opcode, modifier) {
+        (Dat | Nop | Jmp | Spl, _) | (Ldp | Stp, F | X | I) | (Jmz | Jmn | Djn, AB) => B,
+        (Jmz | Jmn | Djn, BA) => A,
+        (Jmz | Jmn | Djn, X | I) | (Add | Sub | Mul | Div | Mod | Slt, I) => F,
+        _ => modifier,
+    };
+    Kind::new(Parts {
+        opcode: if matches!(opcode, Cmp) { Seq } else { opcode },
+        modifier,
+        a_mode: if matches!(opcode, Dat | Nop) { side_effect(a_mode) } else { a_mode },
+        b_mode: if matches!(opcode, Dat | Nop | Jmp | Spl) { side_effect(b_mode) } else { b_mode },
+    })
+    .index()
+}
+
+/// All that is left of a mode whose operand is not used.
+const fn side_effect(mode: Mode) -> Mode {
+    match mode {
+        Mode::Direct | Mode::AIndirect | Mode::BIndirect => Mode::Immediate,
+        _ => mode,
+    }
+}

@@ -1,0 +1,157 @@
+//! Every warrior's process queue, as one array.
+//!
+//! Each living warrior runs one process a cycle, so the order of execution is known in advance:
+//! slot `t` holds the address to run at step `t`. With `W` warriors alive, one that has `n`
+//! processes finds the back of its queue at `t + n * W`. There are no heads, tails or wrap-around.
+//! The live part slides back to the start when it nears the end of the array.
+
+use std::ptr;
+
+use crate::observer::Turn;
+use crate::pspace::PSpaces;
+
+/// A living warrior's place at the table. Seats form a ring, in the order of play.
+///
+/// A seat repeats what a handler needs to know of the run, which saves the handlers a register.
+pub(crate) struct Seat {
+    pub next: *mut Seat,
+    /// Processes times `stride`: the distance from this warrior's slot to the back of its queue.
+    pub depth: usize,
+    /// The number of living warriors.
+    pub stride: usize,
+    /// The depth at the process limit.
+    pub full: usize,
+    /// The slot at which this run stops.
+    pub end: *mut u16,
+    pub turn: Turn,
+    pub pspaces: *mut PSpaces,
+    pub observer: *mut (),
+}
+
+#[derive(Default)]
+pub(crate) struct Timeline {
+    /// Every slot holds an address in the core, stale or not.
+    slots: Vec<u16>,
+    cursor: usize,
+    seats: Vec<Seat>,
+    /// The seat that owns the slot at `cursor`.
+    mover: usize,
+    /// Cycles that every living warrior has completed.
+    cycles: u32,
+    max_processes: usize,
+}
+
+impl Timeline {
+    /// Starts a round with one process for each warrior, given in the order of play.
+    pub fn reset(&mut self, starts: impl Iterator<Item = (usize, u16)>, max_processes: u32) {
+        (self.mover, self.cycles, self.max_processes) = (0, 0, max_processes as usize);
+        let queues: Vec<_> = starts.map(|(warrior, pc)| (warrior, [pc])).collect();
+        self.lay_out(&queues);
+    }
+
+    /// Interleaves the queues, none of them empty, of the warriors in the order of play.
+    fn lay_out(&mut self, queues: &[(usize, impl AsRef<[u16]>)]) {
+        let stride = queues.len();
+        self.cursor = 0;
+        self.seats.clear();
+        self.seats.extend(queues.iter().map(|(warrior, queue)| Seat {
+            next: ptr::null_mut(),
+            depth: queue.as_ref().len() * stride,
+            stride,
+            full: self.max_processes * stride,
+            end: ptr::null_mut(),
+            turn: Turn::new(*warrior, 0),
+            pspaces: ptr::null_mut(),
+            observer: ptr::null_mut(),
+        }));
+        self.slots.resize(self.slots.len().max(self.span()), 0);
+        for (seat, (_, queue)) in queues.iter().enumerate() {
+            let lane = self.lane(seat);
+            for (slot, &pc) in self.slots[lane..].iter_mut().step_by(stride).zip(queue.as_ref()) {
+                *slot = pc;
+            }
+        }
+    }
+
+    /// The first slot of a seat's queue.
+    fn lane(&self, seat: usize) -> usize {
+        self.cursor + (seat + self.alive() - self.mover) % self.alive()
+    }
+
+    /// How many slots, from the cursor on, hold live processes.
+    fn span(&self) -> usize {
+        self.seats.iter().map(|seat| seat.depth).max().unwrap_or(0)
+    }
+
+    pub fn alive(&self) -> usize {
+        self.seats.len()
+    }
+
+    /// The cycle that the next step belongs to, from 1.
+    pub fn cycle(&self) -> u32 {
+        self.cycles + 1
+    }
+
+    pub fn fewest_processes(&self) -> usize {
+        self.seats.iter().map(|seat| seat.depth / seat.stride).min().unwrap_or(0)
+    }
+
+    pub fn survivors(&self) -> u64 {
+        self.seats.iter().map(|seat| 1 << seat.turn.warrior()).sum()
+    }
+
+    /// Each living warrior with its queue, in the order of play.
+    pub fn queues(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = u16>)> {
+        self.seats.iter().enumerate().map(|(index, seat)| {
+            let lane = self.slots[self.lane(index)..].iter().step_by(seat.stride);
+            (seat.turn.warrior(), lane.take(seat.depth / seat.stride).copied())
+        })
+    }
+
+    /// Makes room for a run of `steps`, and links the seats for it. Gives its first slot and seat.
+    pub fn open(
+        &mut self,
+        steps: usize,
+        pspaces: *mut PSpaces,
+        observer: *mut (),
+    ) -> (*mut u16, *mut Seat) {
+        let (span, alive) = (self.span(), self.alive());
+        // The cursor moves by `steps`, and a queue grows by at most `alive` slots in each cycle.
+        let room = span + 2 * (steps + alive);
+        if self.cursor + room > self.slots.len() {
+            self.slots.copy_within(self.cursor..self.cursor + span, 0);
+            self.cursor = 0;
+            // Slack in proportion to the span keeps the copying to a fraction of a slot a step.
+            self.slots.resize(self.slots.len().max(room + 2 * span), 0);
+        }
+        let first = self.slots.as_mut_ptr().wrapping_add(self.cursor);
+        let seats = self.seats.as_mut_ptr();
+        for index in 0..alive {
+            // SAFETY: `index` is below the number of seats.
+            let seat = unsafe { &mut *seats.add(index) };
+            seat.next = seats.wrapping_add(if index + 1 == alive { 0 } else { index + 1 });
+            seat.end = first.wrapping_add(steps);
+            seat.turn = Turn::new(seat.turn.warrior(), self.cycles + u32::from(index < self.mover));
+            (seat.pspaces, seat.observer) = (pspaces, observer);
+        }
+        (first, seats.wrapping_add(self.mover))
+    }
+
+    /// Moves past `steps` that have been run.
+    pub fn pass(&mut self, steps: usize) {
+        self.cursor += steps;
+        self.cycles += ((self.mover + steps) / self.alive()) as u32;
+        self.mover = (self.mover + steps) % self.alive();
+    }
+
+    /// Removes the mover, whose last process has just died.
+    pub fn bury(&mut self) {
+        let mut queues: Vec<(usize, Vec<u16>)> =
+            self.queues().map(|(warrior, queue)| (warrior, queue.collect())).collect();
+        queues.remove(self.mover);
+        if self.mover == queues.len() {
+            (self.mover, self.cycles) = (0, self.cycles + 1);
+        }
+        self.lay_out(&queues);
+    }
+}
