@@ -26,6 +26,25 @@ pub struct Settings {
     pub banned_modes: Vec<Mode>,
 }
 
+impl Default for Settings {
+    /// The standard '94 hill, for one round between two warriors.
+    fn default() -> Self {
+        Self {
+            dialect: Dialect::Icws94,
+            core_size: 8000,
+            max_cycles: 80_000,
+            max_processes: 8000,
+            max_length: 100,
+            min_separation: 100,
+            pspace_size: 500,
+            rounds: 1,
+            warriors: 2,
+            banned_opcodes: Vec::new(),
+            banned_modes: Vec::new(),
+        }
+    }
+}
+
 /// An assembled warrior.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
