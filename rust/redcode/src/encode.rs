@@ -76,16 +76,15 @@ impl Assembly<'_> {
         if first_index(text).is_some() {
             return self.value(text, 0, purpose);
         }
-        if statement.keyword != Keyword::End {
-            let keyword = statement.keyword.as_str();
-            self.report.warn("missing_operand", statement.place, || {
-                (
-                    format!("{keyword} has no value, so it is ignored"),
-                    "give it one, or remove it".into(),
-                )
-            });
+        if statement.keyword == Keyword::End {
+            return None;
         }
-        None
+        self.report.warn("missing_operand", statement.place, || {
+            let message =
+                format!("{} has no value, so it is read as 0", statement.keyword.as_str());
+            (message, "give it one, or remove it".into())
+        });
+        Some(0)
     }
 
     fn instruction(
@@ -200,7 +199,7 @@ impl Assembly<'_> {
                     )
                 });
             }
-            Some(at) if takes_one && !lite && !matches!(text[at].kind, Kind::Sign(_)) => {}
+            Some(at) if takes_one && !lite && joins_digits(text, at) => {}
             Some(at) => {
                 self.report.error("missing_comma", text[at].place, || {
                     ("a comma is missing between the operands".into(), comma_fix(at))
@@ -289,6 +288,12 @@ impl Assembly<'_> {
             (message, fix)
         });
     }
+}
+
+fn joins_digits(text: &[Token], at: usize) -> bool {
+    let before = text[..at].iter().rfind(|token| !token.kind.is_marker());
+    before.is_some_and(|token| matches!(token.kind, Kind::Number { .. }))
+        && !matches!(text[at].kind, Kind::Sign(_))
 }
 
 fn first_index(text: &[Token]) -> Option<usize> {

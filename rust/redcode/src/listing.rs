@@ -14,8 +14,11 @@ pub fn listing(
     if dialect != Dialect::Icws88 {
         text += &format!("ORG {start}\n");
     }
-    if let Some(pin) = pin {
-        text += &format!("PIN {pin}\n");
+    match pin {
+        // Its digits alone would not fit in 64 bits.
+        Some(i64::MIN) => text += &format!("PIN {}-1\n", i64::MIN + 1),
+        Some(pin) => text += &format!("PIN {pin}\n"),
+        None => {}
     }
     for &Instruction { opcode, modifier, a_mode, a, b_mode, b } in instructions {
         let operation = match dialect {

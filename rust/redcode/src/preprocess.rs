@@ -5,6 +5,7 @@ mod labels;
 mod repeat;
 mod unrecognised;
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::Dialect;
@@ -50,6 +51,10 @@ struct Preprocessor<'p, 'a> {
     pending: Vec<Symbol>,
     /// The names of the EQU that a bare `equ` would extend.
     open_equ: Vec<Symbol>,
+    /// EQUs that CW88-LITE refused, so that their uses are not mistakes of their own.
+    refused_equs: HashSet<Symbol>,
+    /// Labels that look like the operand of a misspelt opcode.
+    doubted: HashMap<Symbol, unrecognised::Suspect>,
     /// The start of the source row being read.
     place: Place,
     length: usize,
@@ -68,6 +73,8 @@ pub(crate) fn preprocess(assembly: &mut Assembly) -> Expanded {
         steps: 0,
         pending: Vec::new(),
         open_equ: Vec::new(),
+        refused_equs: HashSet::new(),
+        doubted: HashMap::new(),
         place: Place::default(),
         length: 0,
         excess: None,

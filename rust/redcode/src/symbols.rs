@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut, Range};
 use crate::Settings;
 use crate::token::Place;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(u32);
 
 #[derive(Clone, PartialEq, Eq)]

@@ -160,9 +160,8 @@ fn tokenize_line<'a>(
             }
             'a'..='z' | 'A'..='Z' | '_' => {
                 let length = rest.bytes().take_while(|&b| is_word_byte(b)).count();
-                let (word, after) = rest.split_at(length);
-                // `end&i` is the label `end01`.
-                match Keyword::parse(word).filter(|_| !after.starts_with('&')) {
+                let word = &rest[..length];
+                match Keyword::parse(word) {
                     Some(keyword) => (Kind::Keyword(keyword), length),
                     None => (Kind::Word(symbols.intern(word.into())), length),
                 }

@@ -54,7 +54,8 @@ impl Assembly<'_> {
         for &token in text {
             let adjacent = previous.is_some_and(|before| before.kind.ends_value())
                 && matches!(token.kind, Kind::Word(_) | Kind::Number { .. });
-            if adjacent && lite {
+            let after_name = previous.is_some_and(|before| matches!(before.kind, Kind::Word(_)));
+            if adjacent && (lite || after_name) {
                 self.report_fault(Fault::ExpectedOperator, token);
                 return None;
             }
@@ -91,7 +92,10 @@ impl Assembly<'_> {
                 }
             }
             if adjacent {
-                self.warn_run_together(text, token);
+                // `999i`, with a FOR counter, is done on purpose.
+                if token.place.spaced || matches!(token.kind, Kind::Word(_)) {
+                    self.warn_run_together(text, token);
+                }
                 if run_together(terms, kind) {
                     continue;
                 }

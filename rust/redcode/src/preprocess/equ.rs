@@ -36,6 +36,7 @@ impl Preprocessor<'_, '_> {
                 false => {
                     symbols[name].meaning = Meaning::Undefined;
                     symbols[name].lapse = Some(Lapse::Excused);
+                    self.refused_equs.insert(name);
                 }
             }
         }
@@ -49,7 +50,7 @@ impl Preprocessor<'_, '_> {
             None if lite => self.assembly.report.error("nameless_equ", place, nameless),
             None => self.assembly.report.warn("nameless_equ", place, nameless),
             Some(&name) if lite => {
-                if self.assembly.symbols[name].lapse != Some(Lapse::Excused) {
+                if !self.refused_equs.contains(&name) {
                     let what = "an EQU of several lines";
                     self.assembly.refuse(what, Since::Icws88, place, "give each EQU a name");
                 }

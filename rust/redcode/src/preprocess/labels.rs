@@ -21,6 +21,15 @@ impl Preprocessor<'_, '_> {
 
     /// Says whether the rest of the row is still to be read.
     pub(super) fn add_label(&mut self, name: Symbol, place: Place, rest: &Row) -> bool {
+        if self.refused_equs.contains(&name) {
+            return false;
+        }
+        if let Some(suspect) =
+            self.doubted.get(&name).copied().filter(|_| self.is_defined_elsewhere(name, place))
+        {
+            self.report_unknown_opcode(&suspect);
+            return true;
+        }
         let lite = self.assembly.is_lite();
         let Assembly { symbols, report, .. } = &mut *self.assembly;
         match symbols[name].meaning {
@@ -44,6 +53,11 @@ impl Preprocessor<'_, '_> {
             _ => return self.reuse_label(name, place, rest),
         }
         true
+    }
+
+    fn is_defined_elsewhere(&self, name: Symbol, place: Place) -> bool {
+        let entry = &self.assembly.symbols[name];
+        entry.meaning != Meaning::Undefined && entry.defined_at != place
     }
 
     fn reuse_label(&mut self, name: Symbol, place: Place, rest: &Row) -> bool {

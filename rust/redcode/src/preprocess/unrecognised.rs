@@ -10,10 +10,21 @@ use crate::token::{Keyword, Kind, Place, Row, Token, spell};
 /// An opcode is looked for among this many words.
 const MAX_SUSPECTS: usize = 4;
 /// Guessing costs about as much as reading this many tokens, for each word.
-const GUESS_COST: usize = 200;
+const GUESS_COST: usize = 100;
 
-struct Suspect {
-    /// An index into the list of all tokens.
+/// The words that begin a row with no keyword.
+struct Head {
+    words: Vec<(Symbol, Place)>,
+    /// How many of them a colon shows to be labels.
+    labels: usize,
+    /// The token after them.
+    end: Option<Token>,
+}
+
+/// A word that was probably meant as an opcode.
+#[derive(Clone, Copy)]
+pub(super) struct Suspect {
+    /// An index into the words of its row.
     index: usize,
     name: Symbol,
     place: Place,
@@ -23,87 +34,99 @@ struct Suspect {
 impl Preprocessor<'_, '_> {
     /// Reports a row whose words lead to no keyword, and says whether the row is done with.
     pub(super) fn report_unrecognised(&mut self, row: &Row) -> bool {
-        let Assembly { tokens, symbols, .. } = &*self.assembly;
-        let lite = self.assembly.is_lite();
-        let (mut words, mut end) = (row.start..row.end, None);
-        for index in row.clone() {
-            match tokens[index].kind {
-                Kind::Keyword(_) => return false,
-                Kind::Word(name) => match symbols[name].meaning {
-                    // Its text may hold the opcode.
-                    Meaning::Equ { .. }
-                        if !lite && self.may_hold_opcode(name, index == row.start) =>
-                    {
-                        return false;
-                    }
-                    _ if symbols[name].lapse == Some(Lapse::Excused) && row.len() == 1 => {
-                        return true;
-                    }
-                    _ => {}
-                },
-                Kind::Sign(':') if index > row.start => words.start = index + 1,
-                Kind::Sign('&') if index > row.start => {}
-                _ => {
-                    (words.end, end) = (index, Some(tokens[index]));
-                    break;
+        if self.keyword_ahead(row).is_some() {
+            return false;
+        }
+        let Some(head) = self.head(row.clone()) else { return false };
+        if head.end.is_none() && head.words.len() < head.labels + 2 {
+            return false;
+        }
+        let suspect = self.suspect(&head);
+        let reused = head.words.iter().position(|&(name, _)| {
+            matches!(self.assembly.symbols[name].meaning, Meaning::Label(_) | Meaning::Counter(_))
+        });
+        let is_error = match reused {
+            _ if self.assembly.is_lite() => true,
+            // pMARS drops the row at a reused label. Follow it, unless that is an operand.
+            Some(reused) => suspect.is_some_and(|suspect| {
+                suspect.index + 1 == reused && (suspect.meant.is_some() || head.end.is_some())
+            }),
+            None => head.end.is_some(),
+        };
+        match suspect {
+            _ if is_error => self.report_bad_row(&head, suspect),
+            Some(suspect) if reused.is_none() => self.warn_opcode_as_label(&head, suspect),
+            _ => {}
+        }
+        is_error
+    }
+
+    /// Gives `None` if one of the words is an EQU that may hold the opcode.
+    fn head(&mut self, mut row: Row) -> Option<Head> {
+        let mut head = Head { words: Vec::new(), labels: 0, end: None };
+        while let Some(token) = self.assembly.next_token(&mut row) {
+            match token.kind {
+                Kind::Word(name) if self.may_hold_opcode(name, head.words.is_empty()) => {
+                    return None;
                 }
+                Kind::Word(name) => head.words.push((name, token.place)),
+                Kind::Sign(':') if head.labels < head.words.len() => head.labels = head.words.len(),
+                _ => return Some(Head { end: Some(token), ..head }),
             }
         }
-        match end {
-            Some(end) => self.report_bad_row(row, words, Some(end)),
-            None if words.len() < 2 || tokens[words.clone()].iter().any(|t| t.is('&')) => {
-                return false;
-            }
-            None if lite => self.report_bad_row(row, words, None),
-            None => {
-                self.warn_opcode_as_label(words);
-                return false;
-            }
-        }
-        true
+        Some(head)
     }
 
     fn may_hold_opcode(&self, name: Symbol, begins_row: bool) -> bool {
         let Meaning::Equ { rows, .. } = &self.assembly.symbols[name].meaning else { return false };
-        let first = self.peek(&self.assembly.rows[rows.start]).map(|token| token.kind);
-        begins_row || matches!(first, None | Some(Kind::Keyword(_) | Kind::Word(_)))
+        match self.assembly.tokens[self.assembly.rows[rows.start].clone()] {
+            _ if begins_row => true,
+            _ if self.assembly.is_lite() => false,
+            [] | [Token { kind: Kind::Keyword(_), .. }, ..] => true,
+            [Token { kind: Kind::Word(_), .. }, Token { kind: Kind::Sign(sign), .. }, ..] => {
+                !"+-*/%".contains(sign)
+            }
+            [first, ..] => matches!(first.kind, Kind::Word(_)),
+        }
     }
 
     /// The word that is nearest to a keyword, else the one that stands where an opcode would.
-    fn suspect(&mut self, words: Row, end: Option<Token>) -> Option<Suspect> {
-        self.assembly.spend(GUESS_COST * words.len().min(MAX_SUSPECTS), self.place)?;
-        let Assembly { tokens, symbols, .. } = &*self.assembly;
-        let word = |index: usize, meant| match tokens[index] {
-            Token { kind: Kind::Word(name), place } => Some(Suspect { index, name, place, meant }),
-            _ => None,
+    fn suspect(&mut self, head: &Head) -> Option<Suspect> {
+        let count = head.words.len() - head.labels;
+        let last_is_operand = match head.end {
+            Some(Token { kind: Kind::Sign(sign), .. }) if !sign.is_ascii_graphic() => return None,
+            Some(Token { kind: Kind::Sign('+' | '-' | '*'), place }) => !place.spaced,
+            Some(end) => matches!(end.kind, Kind::Sign(',' | '/' | '%' | ')')),
+            None => true,
         };
-        // The last word is an operand unless an operand or a modifier follows it.
-        let last_is_operand = end.is_none_or(|end| match end.kind {
-            Kind::Sign(',' | '/' | '%' | ')') => true,
-            Kind::Sign('+' | '-' | '*') => !end.place.spaced,
-            _ => false,
+        let count = count - usize::from(last_is_operand && count > 1);
+        let last = head.labels + count.checked_sub(1)?;
+        self.assembly.spend(GUESS_COST * count.min(MAX_SUSPECTS), self.place)?;
+        let word = |index: usize, meant| {
+            let (name, place) = head.words[index];
+            Suspect { index, name, place, meant }
+        };
+        let near = (head.labels..=last).take(MAX_SUSPECTS).filter_map(|index| {
+            let (distance, meant) =
+                closest_keyword(self.assembly.symbols.name(head.words[index].0))?;
+            Some((distance, word(index, Some(meant))))
         });
-        let last = words.end - 1 - usize::from(last_is_operand && words.len() > 1);
-        let near = (words.start..=last).take(MAX_SUSPECTS).filter_map(|index| {
-            let (distance, meant) = closest_keyword(symbols.name(word(index, None)?.name))?;
-            Some((distance, word(index, Some(meant))?))
-        });
-        let nearest = near.min_by_key(|(distance, suspect)| (*distance, last - suspect.index));
-        let is_prose = last > words.start + 1;
-        nearest
-            .map(|(_, suspect)| suspect)
-            .or_else(|| word(if is_prose { words.start } else { last }, None))
+        let nearest = near.min_by_key(|&(distance, suspect)| (distance, last - suspect.index));
+        let is_prose = count > 2;
+        let by_position = word(if is_prose { head.labels } else { last }, None);
+        Some(nearest.map_or(by_position, |(_, suspect)| suspect))
     }
 
-    /// pMARS takes `jpm loop` for two labels, so it can only be warned of.
-    fn warn_opcode_as_label(&mut self, words: Row) {
-        let Some(Suspect { name, place, meant: Some(meant), .. }) = self.suspect(words, None)
+    /// pMARS takes `jpm done` for two labels. It is an error only if `done` is defined later.
+    fn warn_opcode_as_label(&mut self, head: &Head, suspect: Suspect) {
+        let (Some(meant), Some(&(operand, _))) = (suspect.meant, head.words.get(suspect.index + 1))
         else {
             return;
         };
+        self.doubted.insert(operand, suspect);
         let Assembly { symbols, report, .. } = &mut *self.assembly;
-        report.warn("opcode_as_label", place, || {
-            let (name, meant) = (symbols.shown(name), meant.as_str().to_ascii_lowercase());
+        report.warn("opcode_as_label", suspect.place, || {
+            let (name, meant) = (symbols.shown(suspect.name), meant.as_str().to_ascii_lowercase());
             let message = format!(
                 "this line is read as labels, not as an instruction (did you mean \"{meant}\"?)"
             );
@@ -111,32 +134,25 @@ impl Preprocessor<'_, '_> {
         });
     }
 
-    fn report_bad_row(&mut self, row: &Row, words: Row, end: Option<Token>) {
-        let stray =
-            end.filter(|end| matches!(end.kind, Kind::Sign(sign) if !sign.is_ascii_graphic()));
-        let suspect = if words.is_empty() || stray.is_some() {
-            None
-        } else {
-            self.suspect(words.clone(), end)
-        };
-        match (&suspect, end) {
-            (_, Some(end)) if end.is('=') && words.len() == 1 => {
-                let Assembly { tokens, symbols, report, .. } = &mut *self.assembly;
+    fn report_bad_row(&mut self, head: &Head, suspect: Option<Suspect>) {
+        let is_excused = |&(name, _): &(Symbol, Place)| self.refused_equs.contains(&name);
+        match (suspect, head.end, &head.words[..]) {
+            _ if head.words.iter().any(is_excused) => {}
+            (_, Some(end), &[(name, _)]) if end.is('=') => {
+                let Assembly { symbols, report, .. } = &mut *self.assembly;
                 report.error("unexpected_text", end.place, || {
-                    let name = spell(&tokens[words.clone()], symbols);
-                    ("\"=\" does not define a name".into(), format!("write \"{name} equ VALUE\""))
+                    let fix = format!("write \"{} equ VALUE\"", symbols.shown(name));
+                    ("\"=\" does not define a name".into(), fix)
                 });
             }
-            (Some(suspect), _) => self.report_unknown_opcode(suspect),
-            (None, Some(end)) => self.report_junk(end),
-            (None, None) => {}
+            (Some(suspect), ..) => self.report_unknown_opcode(&suspect),
+            (None, Some(end), _) => self.report_junk(end),
+            (None, None, _) => {}
         }
         // Its labels must not be reported again as unknown, nor its ROF as stray.
-        let mut labels = row.start..suspect.as_ref().map_or(words.end, |suspect| suspect.index + 1);
-        while let Some(token) = self.assembly.next_token(&mut labels) {
-            if let Kind::Word(name) = token.kind {
-                self.assembly.symbols[name].lapse = Some(Lapse::Excused);
-            }
+        let labels = suspect.map_or(head.words.len(), |suspect| suspect.index + 1);
+        for &(name, _) in &head.words[..labels] {
+            self.assembly.symbols[name].lapse = Some(Lapse::Excused);
         }
         self.define_labels();
         if let Some(Suspect { place, meant: Some(Keyword::For), .. }) = suspect {
@@ -144,7 +160,7 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    fn report_unknown_opcode(&mut self, suspect: &Suspect) {
+    pub(super) fn report_unknown_opcode(&mut self, suspect: &Suspect) {
         let Assembly { symbols, report, settings, .. } = &mut *self.assembly;
         report.error("unknown_opcode", suspect.place, || {
             let message = format!("unknown opcode \"{}\"", symbols.shown(suspect.name));
