@@ -1,0 +1,138 @@
+"""A running arena: its database and runner, as coroutines use them."""
+
+import asyncio
+import threading
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from typing import TypeVar
+
+from sqlmodel import Session, select
+
+from . import bootstrap, datadir, identity
+from .errors import Busy
+from .identity import SPECTATOR, Caller
+from .runner.engine import Engine
+from .runner.signals import Signals
+from .runner.workers import Workers
+from .settings import MAX_OPEN_CALLS_FOR_SPECTATORS, MAX_OPEN_CALLS_PER_PLAYER, Settings
+from .store import entries, players
+from .store.database import Database
+from .store.tables import PENDING, Entry, Match
+
+T = TypeVar("T")
+
+
+class Arena:
+    """Each transaction is one call in a thread, so a cancelled request never leaves half of one."""
+
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings = settings
+        self._database = database
+        self._stopping = threading.Event()
+        self._signals = Signals()
+        self.engine = Engine(self._stopping)
+        self._workers = Workers(database, self.engine, self._signals, self._stopping)
+        # Apart, so that reads never queue behind a disk sync or the engine.
+        self._readers = ThreadPoolExecutor(4, "read")
+        self._writer = ThreadPoolExecutor(1, "write")
+        self._computers = ThreadPoolExecutor(4, "compute")
+        self._compute_turns: dict[Caller, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._open_calls: Counter[Caller] = Counter()
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator["Arena"]:
+        """Take the data folder, bring it up to date and resume its unfinished work."""
+        async with AsyncExitStack() as stack:
+            database = Database(settings.database_url)
+            settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for lock, what in (
+                (settings.data / datadir.SERVER_LOCK, settings.data),
+                (database.path.with_name(database.path.name + "-lock"), database.path),
+            ):
+                stack.enter_context(datadir.exclusively(lock, what))
+            stack.callback(database.close)
+            database.migrate()
+            bootstrap.furnish(database, settings.data)
+            arena = cls(settings, database)
+            stack.push_async_callback(arena._close)
+            arena._workers.start()
+            yield arena
+
+    async def house_seated(self) -> None:
+        """Returns early if the arena is stopped."""
+        pending = await self.read(
+            lambda session: entries.pending_of(session, players.get(session, bootstrap.HOUSE).id)
+        )
+        for entry_id in pending:
+            await self.wait_for(Entry, entry_id, timeout=None)
+
+    def stop(self) -> None:
+        """Interrupt the engine and release every waiting call."""
+        self._stopping.set()
+        self._signals.close()
+
+    async def _close(self) -> None:
+        self.stop()
+        await asyncio.to_thread(self._workers.join)
+        for pool in (self._computers, self._writer, self._readers):
+            await asyncio.to_thread(pool.shutdown)
+
+    async def read(self, query: Callable[[Session], T]) -> T:
+        def transaction() -> T:
+            with self._database.read() as session:
+                return query(session)
+
+        return await asyncio.wrap_future(self._readers.submit(transaction))
+
+    async def write(self, change: Callable[[Session], T], *, queues_matches: bool = False) -> T:
+        """Commit a change and sync it to disk."""
+
+        def transaction() -> T:
+            with self._database.write() as session:
+                result = change(session)
+            if queues_matches:
+                self._workers.wake()
+            return result
+
+        return await asyncio.wrap_future(self._writer.submit(transaction))
+
+    async def compute(self, caller: Caller, work: Callable[[], T]) -> T:
+        """Run assembler or engine work that stores nothing. Each caller gets one thread."""
+        turn = self._compute_turns[caller]
+        await turn.acquire()
+        running = asyncio.wrap_future(self._computers.submit(work))
+        # The turn lasts as long as the work, or hanging up would win another thread.
+        running.add_done_callback(lambda _: turn.release())
+        return await asyncio.shield(running)
+
+    async def wait_for(
+        self, table: type[Match] | type[Entry], id: int, timeout: float | None
+    ) -> None:
+        """Return when that row has ended (or is absent), the time is up or the arena stops."""
+        query = select(table.status).where(table.id == id)
+        with self._signals.watch((table, id)) as ended, suppress(TimeoutError):
+            if await self.read(lambda session: session.exec(query).first()) in PENDING:
+                await asyncio.wait_for(ended.wait(), timeout)
+
+    async def authenticate(self, token: str | None) -> Caller:
+        if token is None:
+            return SPECTATOR
+        return await self.read(lambda session: identity.by_token(session, token))
+
+    async def take_on_trust(self, name: str) -> Caller:
+        known = await self.read(lambda session: identity.on_trust(session, name))
+        return known or await self.write(lambda session: identity.enrol_on_trust(session, name))
+
+    @contextmanager
+    def open_call(self, caller: Caller) -> Iterator[None]:
+        limit = MAX_OPEN_CALLS_FOR_SPECTATORS if caller == SPECTATOR else MAX_OPEN_CALLS_PER_PLAYER
+        if self._open_calls[caller] >= limit:
+            raise Busy("too_many_calls", f"{limit} of your calls are still open", limit=limit)
+        self._open_calls[caller] += 1
+        try:
+            yield
+        finally:
+            self._open_calls[caller] -= 1

@@ -1,0 +1,42 @@
+"""The files in a server's data folder, other than the database."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from .errors import StartupError
+
+ADMIN_TOKEN = "admin.token"
+SERVER_URL = "server.url"
+SERVER_LOCK = "server.lock"
+
+
+def write_private(path: Path, line: str) -> None:
+    """Replace a file in one step, synced, with one that only its owner can read."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
+        file.write(line + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    Path(file.name).replace(path)
+
+
+def read_line(path: Path) -> str | None:
+    try:
+        return path.read_text(errors="replace").strip()
+    except FileNotFoundError:
+        return None
+
+
+@contextmanager
+def exclusively(lock: Path, what: Path) -> Iterator[None]:
+    """Keep other servers away from `what`. The lock dies with the process, however it ends."""
+    # SQLite's file locks work on every platform; fcntl does not.
+    with closing(sqlite3.connect(lock, timeout=0, isolation_level=None)) as connection:
+        try:
+            connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            raise StartupError(f"another server is using {what} ({error})") from None
+        yield

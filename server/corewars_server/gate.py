@@ -1,0 +1,254 @@
+"""The one place that decides what a caller may see of a warrior.
+
+Operations hand rows and engine results to a `Gate` and return what it gives back. Nothing else
+puts source, a hash, a seed, an address, forensics or an assembler's message into a reply.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+import corewars
+
+from .errors import Forbidden, Invalid
+from .identity import Caller
+from .runner.summary import Pattern, Summary
+from .store.tables import Match, Outcomes, Ruleset, Status, Visibility, Warrior, rounds_or_all
+from .store.warriors import assembled
+from .text import clipped
+from .views import (
+    HIDDEN,
+    DeathView,
+    DiagnosticView,
+    Hidden,
+    LossView,
+    MatchBrief,
+    MatchForensics,
+    MatchView,
+    RoundForensics,
+    RoundView,
+    WarriorRef,
+    WarriorView,
+)
+
+BRIEF_LOSSES = 3
+BRIEF_DEATHS_AT_EACH_END = 2
+_STRICTNESS = list(Visibility).index
+
+
+class Gate:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def level(self, warrior: Warrior, context: Ruleset | None = None) -> Visibility:
+        """How much the caller may see of a warrior, on its own or fighting under `context`."""
+        if warrior.player.is_house or warrior.player_id == self._caller.player_id:
+            return Visibility.OPEN
+        own = warrior.ruleset.visibility
+        return max(own, context.visibility if context else own, key=_STRICTNESS)
+
+    def _match_level(self, match: Match) -> Visibility:
+        levels = (self.level(warrior, match.ruleset) for warrior in match.warriors)
+        return max(levels, key=_STRICTNESS)
+
+    def _is_open(self, warrior: Warrior, context: Ruleset | None = None) -> bool:
+        return self.level(warrior, context) is Visibility.OPEN
+
+    def require_own(self, warrior: Warrior) -> None:
+        if warrior.player_id != self._caller.player_id:
+            message = f"warrior {warrior.id} is not yours: you fight only with your own"
+            raise Forbidden("not_your_warrior", message)
+
+    def require_open_to_place(self, opponent: Warrior, argument: str) -> None:
+        """With a chosen placement, a four-line probe reads one field of its opponent a round."""
+        if not self._is_open(opponent):
+            message = f"the server chooses placements against a hidden warrior: omit {argument}"
+            raise Invalid("placement_not_allowed", message)
+
+    def assembly_error(
+        self, error: corewars.AssemblyError, lead: str, stored: Warrior | None = None
+    ) -> Invalid:
+        """`stored` is None for source that the caller has just sent."""
+        if stored is not None and not self._is_open(stored):
+            return Invalid("assembly_failed", lead)
+        errors = self.diagnostics(error.errors)
+        first = errors[0]
+        more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        return Invalid(
+            "assembly_failed",
+            f"{lead}: line {first.line}: {first.message}{more}",
+            errors=[view.model_dump() for view in errors],
+        )
+
+    def diagnostics(self, found: Iterable[corewars.Diagnostic]) -> list[DiagnosticView]:
+        """Of source that the caller may read."""
+        return [
+            DiagnosticView(**asdict(replace(one, source_line=clipped(one.source_line, 200))))
+            for one in found
+        ]
+
+    def ref(self, warrior: Warrior) -> WarriorRef:
+        return WarriorRef(id=warrior.id, name=warrior.name, player=warrior.player.name)
+
+    def warrior(self, warrior: Warrior, *, detail: bool) -> WarriorView:
+        """Assembles, so call it off the event loop."""
+        view = WarriorView(
+            **dict(self.ref(warrior)),
+            author=warrior.author,
+            ruleset=warrior.ruleset.name,
+            created_at=warrior.created_at,
+            visibility=self.level(warrior),
+        )
+        if self._is_open(warrior):
+            code = assembled(warrior.source, warrior.ruleset.rules)
+            view.hash, view.source = warrior.hash, warrior.source
+            view.length = len(code.instructions)
+            if detail:
+                view.strategy, view.listing = code.strategy, code.listing
+                view.warnings = self.diagnostics(code.warnings)
+        return view
+
+    def why_no_forensics(self, match: Match) -> str | None:
+        """None if some forensics of this finished match may and can be shown."""
+        if self._match_level(match) is Visibility.CLOSED:
+            return "a warrior in this match is closed, so only results are shown"
+        if match.engine_version != corewars.ENGINE_VERSION:
+            return f"engine version {match.engine_version} played this, so it cannot be replayed"
+        return None
+
+    def brief(self, match: Match) -> MatchBrief:
+        done = match.status is Status.DONE
+        return MatchBrief(
+            id=match.id,
+            status=match.status,
+            kind=match.kind,
+            ruleset=match.ruleset.name,
+            warriors=[self.ref(warrior) for warrior in match.warriors],
+            wins=[contestant.wins for contestant in match.contestants] if done else None,
+            ties=match.ties if done else None,
+        )
+
+    def wants_summaries(self, match: Match) -> bool:
+        """Whether recomputing a match's forensics would show the caller anything."""
+        return (
+            match.status is Status.DONE
+            and self.why_no_forensics(match) is None
+            and any(self._is_open(warrior, match.ruleset) for warrior in match.warriors)
+        )
+
+    def match(
+        self, match: Match, summaries: list[Summary] | None, outcomes: Outcomes | None
+    ) -> MatchView:
+        """With `outcomes`, in full detail."""
+        view = MatchView(
+            **dict(self.brief(match)),
+            rounds=match.played or rounds_or_all(match.rounds),
+            entry_id=match.entry_id,
+            engine_version=match.engine_version,
+            error=match.error,
+            created_at=match.created_at,
+        )
+        # A seed gives every placement, and lets a guess at a hidden source be checked offline.
+        if self._match_level(match) is Visibility.OPEN:
+            view.seed = match.seed
+        if match.status is not Status.DONE:
+            return view
+        view.scores = [contestant.score for contestant in match.contestants]
+        view.note = self.why_no_forensics(match)
+        if view.note is None:
+            shown = None if outcomes else BRIEF_LOSSES
+            view.forensics = [
+                self._summary(match, summaries[seat], shown)
+                if summaries and self._is_open(warrior, match.ruleset)
+                else HIDDEN
+                for seat, warrior in enumerate(match.warriors)
+            ]
+        if outcomes:
+            view.winners = [outcomes.winner(index) for index in range(match.played)]
+            view.cycles = outcomes.cycles
+        return view
+
+    def round(
+        self,
+        match: Match,
+        outcomes: Outcomes,
+        index: int,
+        replayed: corewars.Round | None,
+        *,
+        detail: bool,
+    ) -> RoundView:
+        winner = outcomes.winner(index)
+        view = RoundView(
+            match_id=match.id,
+            index=index,
+            winner=winner,
+            cycles=outcomes.cycles[index],
+            end_reason="cycle_limit" if winner is None else "last_survivor",
+            note=self.why_no_forensics(match),
+        )
+        if view.note is None and replayed and replayed.forensics:
+            view.first, view.positions = replayed.first, list(replayed.positions)
+            view.forensics = [
+                self._forensics(match, warrior, record, detail)
+                for warrior, record in zip(match.warriors, replayed.forensics, strict=True)
+            ]
+        return view
+
+    def _forensics(
+        self, match: Match, warrior: Warrior, record: corewars.Forensics, detail: bool
+    ) -> RoundForensics | Hidden:
+        if not self._is_open(warrior, match.ruleset):
+            return HIDDEN
+        deaths = list(record.deaths)
+        if not detail:
+            del deaths[BRIEF_DEATHS_AT_EACH_END:-BRIEF_DEATHS_AT_EACH_END]
+        return RoundForensics(
+            max_processes=record.max_processes,
+            cells_written=record.cells_written,
+            cells_lost_to_opponent=record.cells_lost_to_opponent,
+            died=record.died,
+            death_count=record.death_count,
+            deaths=[
+                DeathView(
+                    cycle=death.cycle,
+                    pc=death.pc,
+                    instruction=self._instruction(match, death),
+                    cell_written_by=death.cell_written_by,
+                    written_at=death.written_at,
+                    line=death.line,
+                )
+                for death in deaths
+            ],
+        )
+
+    def _summary(self, match: Match, summary: Summary, shown: int | None) -> MatchForensics:
+        return MatchForensics(
+            mean_max_processes=summary.max_processes,
+            mean_cells_written=summary.cells_written,
+            mean_cells_lost_to_opponent=summary.cells_lost_to_opponent,
+            mean_processes_died=summary.processes_died,
+            median_win_cycle=summary.median_win_cycle,
+            median_loss_cycle=summary.median_loss_cycle,
+            example_win=summary.example_win,
+            example_tie=summary.example_tie,
+            losses_by_writer=summary.losses_by_writer,
+            losses=[self._loss(match, pattern) for pattern in summary.patterns[:shown]],
+        )
+
+    def _loss(self, match: Match, pattern: Pattern) -> LossView:
+        death = pattern.death
+        return LossView(
+            rounds=pattern.rounds,
+            cause=pattern.cause,
+            example_round=pattern.example_round,
+            cycle=death.cycle,
+            written_at=death.written_at,
+            instruction=self._instruction(match, death),
+            line=death.line,
+            source_line=pattern.source_line,
+        )
+
+    def _instruction(self, match: Match, death: corewars.Death) -> str:
+        theirs = death.foreign or death.cell_written_by == "opponent"
+        if theirs and self._match_level(match) is not Visibility.OPEN:
+            return HIDDEN
+        return str(death.instruction)

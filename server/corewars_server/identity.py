@@ -1,0 +1,47 @@
+"""Who is calling."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from .errors import Forbidden, Unauthorized
+from .store import players
+from .store.tables import Player, Role
+from .text import quoted
+
+
+@dataclass(frozen=True)
+class Caller:
+    role: Role
+    # No player has id 0, so a spectator owns nothing.
+    player_id: int = 0
+    name: str | None = None
+
+    @classmethod
+    def of(cls, player: Player) -> "Caller":
+        return cls(player.role, player.id, player.name)
+
+
+SPECTATOR = Caller(Role.SPECTATOR)
+
+
+def by_token(session: Session, token: str) -> Caller:
+    player = players.holder_of(session, token)
+    if player is None:
+        raise Unauthorized("invalid_token", "this token is unknown or has been revoked")
+    return Caller.of(player)
+
+
+def on_trust(session: Session, name: str) -> Caller | None:
+    """The player that a bare name stands for on a trusted server; None if it is new."""
+    player = players.find(session, name)
+    if player is None:
+        return None
+    # Revoking a token must not throw the player's warriors open to anyone who asks.
+    if player.role is not Role.PLAYER or players.ever_held_a_token(session, player):
+        raise Forbidden("name_protected", f"{quoted(player.name)} cannot be used without a token")
+    return Caller.of(player)
+
+
+def enrol_on_trust(session: Session, name: str) -> Caller:
+    return on_trust(session, name) or Caller.of(players.create(session, name))

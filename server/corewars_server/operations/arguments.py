@@ -1,0 +1,57 @@
+"""The kinds of argument that operations share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_core import PydanticCustomError
+
+from ..settings import MAX_WAIT_SECONDS
+from ..store.tables import Row
+
+# How long `challenge` and `enter_hill` wait, so that one call usually brings the result.
+A_MOMENT = 10
+
+
+def _not_a_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise PydanticCustomError("number_type", "Input should be a number, not a boolean")
+    return value
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise PydanticCustomError("string_nul", "Text may not contain a NUL character")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise PydanticCustomError("string_unicode", "Text may not hold a lone surrogate") from None
+    return text
+
+
+# Numbers may come as strings: a query string has nothing else, and models often quote them.
+# This goes after any bounds, which would otherwise drop out of the JSON schema.
+Number = BeforeValidator(_not_a_boolean)
+Text = Annotated[str, AfterValidator(_storable)]
+Name = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_storable)]
+Id = Annotated[int, Field(ge=1, lt=2**31), Number]
+Timeout = Annotated[
+    float,
+    Field(ge=0, le=MAX_WAIT_SECONDS, allow_inf_nan=False, description="Seconds to wait at most."),
+    Number,
+]
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Page(Arguments):
+    limit: Annotated[int, Field(ge=1, le=200), Number] = 10
+    before_id: Id | None = Field(
+        default=None, description="The next_before_id of the previous page."
+    )
+
+    def next_before_id(self, rows: Sequence[Row]) -> int | None:
+        """`rows` were fetched with one more than `limit`, to tell whether a page follows."""
+        return rows[self.limit - 1].id if len(rows) > self.limit else None

@@ -1,0 +1,241 @@
+"""Hills: their standings, and entering them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+from sqlmodel import Session
+
+from ..errors import Conflict
+from ..settings import DEFAULT_RULESET
+from ..store import entries, matches, standings
+from ..store.lookup import by_id, by_name, every
+from ..store.standings import Standing
+from ..store.tables import Entry, Hill, Kind, Match, Status, Verdict, Warrior, rounds_or_all
+from ..text import clipped
+from ..views import WarriorRef, optional
+from .arguments import A_MOMENT, Arguments, Id, Name, Number, Timeout
+from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
+from .warriors import assemble
+
+BRIEF_RESULTS = 5
+BRIEF_NAME_LENGTH = 24
+
+
+class HillView(BaseModel):
+    name: str
+    ruleset: str
+    rounds: int | Literal["all"] = Field(description="In each match.")
+    size: int
+    residents: int
+    cooldown_seconds: int = Field(description="Between one player's entries.")
+    player_cap: int = Field(description="The most residents that one player may have.")
+
+
+class Hills(BaseModel):
+    hills: list[HillView]
+
+
+class GetStandings(Arguments):
+    hill: Name = Field(default=DEFAULT_RULESET, description="A name from list_hills.")
+    detail: bool = Field(
+        default=False, description="Add full names, authors, wins, ties and losses."
+    )
+
+
+class StandingView(BaseModel):
+    rank: int
+    warrior_id: int
+    name: str
+    player: str
+    score: float = Field(description="3 * wins + ties, as a percentage of the most possible.")
+    author: str | None = optional("With detail.")
+    wins: int | None = optional("With detail.")
+    ties: int | None = optional("With detail.")
+    losses: int | None = optional("With detail.")
+    entry_id: int | None = optional("With detail: the entry that seated it.")
+
+
+class Standings(HillView):
+    standings: list[StandingView]
+
+
+class EnterHill(Arguments):
+    warrior_id: Id = Field(description="One of your own.")
+    hill: Name | None = Field(
+        default=None, description="Default: the hill named after its ruleset."
+    )
+    timeout: Timeout = A_MOMENT
+
+
+class WaitForEntry(Arguments):
+    entry_id: Id
+    timeout: Timeout = 30
+    detail: bool = Field(default=False, description="List the result against every resident.")
+
+
+class ResultView(BaseModel):
+    match_id: int
+    opponent: str
+    opponent_id: int
+    wins: int
+    ties: int
+    losses: int
+
+
+class EntryView(BaseModel):
+    entry_id: int
+    hill: str
+    warrior_id: int
+    status: Status
+    entries_ahead: int | None = optional("While queued.")
+    verdict: Verdict | None = optional("Once done.")
+    reason: str | None = optional("Why it was rejected, or failed.")
+    rank: int | None = optional("Its place at the verdict.")
+    score: float | None = optional("Its score at the verdict, as a percentage.")
+    evicted: WarriorRef | None = optional("The resident that it pushed off.")
+    match_ids: list[int] = Field(description="Once started: a qualifying match per resident.")
+    standing_match_ids: list[int] = Field(description="If admitted: the matches that rank it.")
+    worst_results: list[ResultView] | None = optional("Once done: from its last set, worst first.")
+
+
+class ConfigureHill(Arguments):
+    hill: Name
+    size: Annotated[int, Field(ge=2, le=100), Number] | None = None
+    cooldown_seconds: Annotated[int, Field(ge=0, le=86_400), Number] | None = None
+    player_cap: Annotated[int, Field(ge=1, le=100), Number] | None = None
+
+
+@operation("GET /api/hills", ANYONE)
+async def list_hills(call: Call, args: Arguments) -> Hills:
+    """List the hills, with their rulesets, sizes and limits on entering."""
+    return await call.arena.read(
+        lambda session: Hills(hills=[_hill(session, hill) for hill in every(session, Hill)])
+    )
+
+
+@operation("GET /api/hills/{hill}", ANYONE)
+async def get_hill_standings(call: Call, args: GetStandings) -> Standings:
+    """Get a hill's residents, best first (default hill: cw88lite). score is 3 * wins + ties as a
+    percentage of the most possible. Use a warrior_id from here as a challenge's opponent_id."""
+
+    def load(session: Session) -> Standings:
+        hill = by_name(session, Hill, args.hill)
+        table = enumerate(standings.table(session, hill), start=1)
+        rows = [_standing(rank, row, args.detail) for rank, row in table]
+        return Standings(**dict(_hill(session, hill)), standings=rows)
+
+    return await call.arena.read(load)
+
+
+@operation("POST /api/hills/{hill}/entries", PLAYERS)
+async def enter_hill(call: Call, args: EnterHill) -> EntryView:
+    """Compete: your warrior fights every resident under the hill's rules, and is admitted unless
+    it comes last on a full hill or is the weakest of too many of yours. Waits up to timeout
+    seconds (default 10) for the verdict; if there is none yet, call wait_for_entry. A hill has
+    a cooldown (10 s by default), so try ideas with challenge first."""
+
+    def load(session: Session) -> tuple[Warrior, Hill]:
+        warrior = by_id(session, Warrior, args.warrior_id)
+        return warrior, by_name(session, Hill, args.hill or warrior.ruleset.name)
+
+    warrior, hill = await call.arena.read(load)
+    call.gate.require_own(warrior)
+    code = await assemble(call, warrior, hill.ruleset, "the hill's ruleset")
+
+    def enter(session: Session) -> int:
+        entries.check_allowed(session, hill, warrior.player_id, code.hash)
+        return entries.add(session, hill, warrior, code.hash)
+
+    entry_id = await call.arena.write(enter, queues_matches=True)
+    return await wait_for_entry(call, WaitForEntry(entry_id=entry_id, timeout=args.timeout))
+
+
+@operation("GET /api/entries/{entry_id}/wait", ANYONE)
+async def wait_for_entry(call: Call, args: WaitForEntry) -> EntryView:
+    """Wait for a hill entry's verdict, for up to timeout seconds (default 30, at most 60; 0 just
+    looks). Then call get_match on its worst_results to learn why it loses."""
+    await call.arena.wait_for(Entry, args.entry_id, args.timeout)
+    return await call.arena.read(lambda session: _entry(call, session, args))
+
+
+@operation("PATCH /api/hills/{hill}", ADMINS)
+async def configure_hill(call: Call, args: ConfigureHill) -> HillView:
+    """Change a hill's size, its cooldown in seconds, or its cap on one player's residents.
+    What you leave out stays as it is. No resident is removed."""
+
+    def change(session: Session) -> HillView:
+        hill = by_name(session, Hill, args.hill)
+        if args.size is not None and args.size < hill.size:
+            if entries.pending_on(session, hill.id):
+                raise Conflict("hill_busy", "a hill cannot shrink while entries are unfinished")
+            if args.size < (residents := _hill(session, hill).residents):
+                raise Conflict("hill_too_full", f"the hill has {residents} residents")
+        hill.sqlmodel_update(args.model_dump(exclude={"hill"}, exclude_none=True))
+        return _hill(session, hill)
+
+    return await call.arena.write(change)
+
+
+def _hill(session: Session, hill: Hill) -> HillView:
+    return HillView(
+        name=hill.name,
+        ruleset=hill.ruleset.name,
+        rounds=rounds_or_all(hill.rounds),
+        size=hill.size,
+        residents=len(standings.residents(session, hill)),
+        cooldown_seconds=hill.cooldown_seconds,
+        player_cap=hill.player_cap,
+    )
+
+
+def _standing(rank: int, row: Standing, detail: bool) -> StandingView:
+    warrior = row.entry.warrior
+    view = StandingView(
+        rank=rank,
+        warrior_id=warrior.id,
+        name=warrior.name if detail else clipped(warrior.name, BRIEF_NAME_LENGTH),
+        player=warrior.player.name,
+        score=row.score,
+    )
+    if detail:
+        view.author, view.entry_id = warrior.author, row.entry.id
+        view.wins, view.ties, view.losses = row.wins, row.ties, row.rounds - row.wins - row.ties
+    return view
+
+
+def _entry(call: Call, session: Session, args: WaitForEntry) -> EntryView:
+    entry = by_id(session, Entry, args.entry_id)
+    fought = matches.of_entry(session, entry.id)
+    view = EntryView(
+        entry_id=entry.id,
+        hill=entry.hill.name,
+        warrior_id=entry.warrior_id,
+        status=entry.status,
+        verdict=entry.verdict,
+        reason=entry.reason,
+        rank=entry.rank,
+        score=entry.score,
+        match_ids=[match.id for match in fought if match.kind is Kind.QUALIFYING],
+        standing_match_ids=[match.id for match in fought if match.kind is Kind.STANDING],
+    )
+    if entry.status is Status.QUEUED:
+        view.entries_ahead = entries.pending_on(session, entry.hill_id, before_id=entry.id)
+    if entry.status is Status.DONE:
+        results = [_result(match) for match in fought if match.kind is entry.stage and match.counts]
+        results.sort(key=lambda result: 3 * result.wins + result.ties)
+        view.worst_results = results if args.detail else results[:BRIEF_RESULTS]
+        if entry.evicts_entry_id is not None:
+            view.evicted = call.gate.ref(by_id(session, Entry, entry.evicts_entry_id).warrior)
+    return view
+
+
+def _result(match: Match) -> ResultView:
+    challenger, resident = match.contestants
+    return ResultView(
+        match_id=match.id,
+        opponent=resident.warrior.name,
+        opponent_id=resident.warrior_id,
+        wins=challenger.wins,
+        ties=match.ties,
+        losses=resident.wins,
+    )

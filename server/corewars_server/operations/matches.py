@@ -1,0 +1,173 @@
+"""Challenges, and reading how a match went."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError, WrapValidator
+from pydantic_core import PydanticCustomError
+from sqlmodel import Session
+
+import corewars
+
+from ..errors import Conflict, Invalid, NotFound
+from ..settings import MAX_MATCH_CYCLES, MAX_ROUNDS
+from ..store import matches
+from ..store.lookup import by_id
+from ..store.tables import Kind, Match, Outcomes, Ruleset, Status, Warrior
+from ..views import MatchBrief, MatchView, RoundView
+from .arguments import A_MOMENT, Arguments, Id, Number, Page, Timeout
+from .registry import ANYONE, PLAYERS, Call, operation
+from .warriors import assemble
+
+
+def _one_complaint(value: object, validate: Any) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        message = f'Input should be a whole number from 1 to {MAX_ROUNDS}, or "all"'
+        raise PydanticCustomError("rounds", message) from None
+
+
+Rounds = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | Literal["all"],
+    WrapValidator(_one_complaint),
+]
+
+
+class Challenge(Arguments):
+    warrior_id: Id = Field(description="One of your own.")
+    opponent_id: Id = Field(description="Any warrior, such as one from get_hill_standings.")
+    rounds: Rounds | None = Field(
+        default=None,
+        description='Default: as on the ruleset\'s hill (20 in cw88lite). "all" plays every '
+        "placement, in small cores.",
+    )
+    seed: Annotated[int, Field(ge=0, le=corewars.MAX_SEED), Number] | None = Field(
+        default=None,
+        description="Repeats placements. Only against a warrior whose source you may read.",
+    )
+    timeout: Timeout = A_MOMENT
+
+
+class GetMatch(Arguments):
+    match_id: Id
+    detail: bool = Field(
+        default=False, description="Add each round's result and more ways of losing."
+    )
+
+
+class WaitForMatch(Arguments):
+    match_id: Id
+    timeout: Timeout = 30
+
+
+class GetRound(Arguments):
+    match_id: Id
+    index: Annotated[int, Field(ge=0, lt=2**31, description="From 0."), Number]
+    detail: bool = Field(default=False, description="List more of the processes that died.")
+
+
+class Matches(BaseModel):
+    matches: list[MatchBrief]
+    next_before_id: int | None
+
+
+@operation("POST /api/matches", PLAYERS)
+async def challenge(call: Call, args: Challenge) -> MatchView:
+    """Test your warrior against any other, under the opponent's ruleset; no hill is affected.
+    Waits up to timeout seconds (default 10) and returns what get_match does. If the status is
+    still queued or running, call wait_for_match."""
+    warrior, opponent = await call.arena.read(
+        lambda session: [by_id(session, Warrior, id) for id in (args.warrior_id, args.opponent_id)]
+    )
+    call.gate.require_own(warrior)
+    ruleset = opponent.ruleset
+    rounds = (
+        ruleset.rounds if args.rounds is None else None if args.rounds == "all" else args.rounds
+    )
+    if args.seed is not None:
+        call.gate.require_open_to_place(opponent, "seed")
+    if rounds is None and ruleset.rounds is not None:
+        call.gate.require_open_to_place(opponent, 'rounds="all"')
+    _check_work(ruleset, rounds)
+    if warrior.ruleset_id != ruleset.id:
+        await assemble(call, warrior, ruleset, "the opponent's ruleset")
+    match = matches.new(Kind.CHALLENGE, ruleset, [warrior, opponent], rounds, args.seed)
+    match_id = await call.arena.write(
+        lambda session: matches.queue_challenge(session, match), queues_matches=True
+    )
+    return await wait_for_match(call, WaitForMatch(match_id=match_id, timeout=args.timeout))
+
+
+@operation("GET /api/matches/{match_id}", ANYONE)
+async def get_match(call: Call, args: GetMatch) -> MatchView:
+    """Get a match's status, wins (challenger first) and ties, and for each warrior that you may
+    see, forensics: its commonest ways of losing, with the source line, who wrote the fatal cell
+    and an example round for get_round. Times are in cycles; means are per round."""
+
+    def load(session: Session) -> tuple[Match, Outcomes | None]:
+        match = by_id(session, Match, args.match_id)
+        return match, matches.outcomes(session, match) if args.detail else None
+
+    match, outcomes = await call.arena.read(load)
+    engine, summaries = call.arena.engine, None
+    if call.gate.wants_summaries(match):
+        summaries = engine.remembered(match) or await call.arena.compute(
+            call.caller, lambda: engine.summaries(match)
+        )
+    return call.gate.match(match, summaries, outcomes)
+
+
+@operation("GET /api/matches/{match_id}/wait", ANYONE)
+async def wait_for_match(call: Call, args: WaitForMatch) -> MatchView:
+    """Wait until a match is done, for up to timeout seconds (default 30, at most 60), and return
+    what get_match does. Use it instead of polling."""
+    await call.arena.wait_for(Match, args.match_id, args.timeout)
+    return await get_match(call, GetMatch(match_id=args.match_id))
+
+
+@operation("GET /api/matches", PLAYERS)
+async def list_my_matches(call: Call, args: Page) -> Matches:
+    """List the matches that your warriors have fought, as challenger or opponent, newest first,
+    10 at a time by default."""
+    rows = await call.arena.read(
+        lambda session: matches.of_player(
+            session, call.caller.player_id, args.limit + 1, args.before_id
+        )
+    )
+    return Matches(
+        matches=[call.gate.brief(row) for row in rows[: args.limit]],
+        next_before_id=args.next_before_id(rows),
+    )
+
+
+@operation("GET /api/matches/{match_id}/rounds/{index}", ANYONE)
+async def get_round(call: Call, args: GetRound) -> RoundView:
+    """Look into one round of a finished match: the winner (an index into its warriors; null is a
+    tie), its length in cycles, load addresses, and when and on what the first and last processes
+    died. Call it on an example_round from get_match."""
+
+    def load(session: Session) -> tuple[Match, Outcomes | None]:
+        match = by_id(session, Match, args.match_id)
+        return match, matches.outcomes(session, match)
+
+    match, outcomes = await call.arena.read(load)
+    if outcomes is None:
+        advice = match.error if match.status is Status.ERROR else "call wait_for_match first"
+        raise Conflict("match_not_done", f"match {match.id} has no rounds to show: {advice}")
+    if args.index >= match.played:
+        raise NotFound("round_not_found", f"match {match.id} has rounds 0 to {match.played - 1}")
+    replayed = None
+    if call.gate.why_no_forensics(match) is None:
+        replayed = await call.arena.compute(
+            call.caller, lambda: call.arena.engine.replay(match, args.index)
+        )
+    return call.gate.round(match, outcomes, args.index, replayed, detail=args.detail)
+
+
+def _check_work(ruleset: Ruleset, rounds: int | None) -> None:
+    rules = ruleset.rules
+    limit = min(MAX_ROUNDS, MAX_MATCH_CYCLES // rules.max_cycles)
+    # "all" plays each placement twice, and there are fewer placements than cells.
+    if (rounds or 2 * rules.core_size) > limit:
+        message = f"a match under {ruleset.name} may have at most {limit} rounds"
+        raise Invalid("too_many_rounds", message, limit=limit)

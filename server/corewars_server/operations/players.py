@@ -1,0 +1,78 @@
+"""Players and their tokens."""
+
+from pydantic import BaseModel, Field
+from sqlmodel import Session
+
+from ..errors import Forbidden
+from ..store import players
+from ..store.tables import Player, Role
+from .arguments import Arguments, Name
+from .registry import ADMINS, ANYONE, Call, operation
+
+
+class Identity(BaseModel):
+    name: str | None
+    role: Role
+
+
+class NamedPlayer(Arguments):
+    name: Name = Field(description=f"A player's name: {players.NAME_RULE}.")
+
+
+class Invitation(BaseModel):
+    name: str
+    token: str = Field(description="Shown only now: the server keeps just its hash.")
+    mcp_url: str
+
+
+class Revoked(BaseModel):
+    name: str
+    revoked: int = Field(description="How many tokens stopped working.")
+
+
+@operation("GET /api/me", ANYONE)
+async def whoami(call: Call, args: Arguments) -> Identity:
+    """Get the name and role under which the server knows you."""
+    return Identity(name=call.caller.name, role=call.caller.role)
+
+
+@operation("POST /api/players", ADMINS)
+async def create_player(call: Call, args: NamedPlayer) -> Invitation:
+    """Create a player and get their bearer token, which is shown only once."""
+    return await call.arena.write(
+        lambda session: _invite(call, session, players.create(session, args.name))
+    )
+
+
+@operation("POST /api/players/{name}/tokens", ADMINS)
+async def issue_token(call: Call, args: NamedPlayer) -> Invitation:
+    """Get another token for an existing player. Their other tokens keep working."""
+    return await call.arena.write(
+        lambda session: _invite(call, session, _ordinary_player(session, args.name))
+    )
+
+
+@operation("DELETE /api/players/{name}/tokens", ADMINS)
+async def revoke_tokens(call: Call, args: NamedPlayer) -> Revoked:
+    """Stop all of a player's tokens from working, at once. Their warriors stay."""
+
+    def revoke(session: Session) -> Revoked:
+        player = _ordinary_player(session, args.name)
+        return Revoked(name=player.name, revoked=players.revoke_tokens(session, player))
+
+    return await call.arena.write(revoke)
+
+
+def _invite(call: Call, session: Session, player: Player) -> Invitation:
+    token = players.issue_token(session, player)
+    return Invitation(name=player.name, token=token, mcp_url=f"{call.arena.settings.url}/mcp")
+
+
+def _ordinary_player(session: Session, name: str) -> Player:
+    player = players.get(session, name)
+    if player.role is not Role.PLAYER:
+        raise Forbidden(
+            "reserved_player",
+            "HOUSE has no token; to replace the admin's, delete admin.token and restart",
+        )
+    return player

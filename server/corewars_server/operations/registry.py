@@ -1,0 +1,149 @@
+"""The registry of operations, and the one path by which any transport calls them."""
+
+import inspect
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import OperationalError
+
+from ..arena import Arena
+from ..errors import ArenaError, Forbidden, Invalid, Unauthorized, Unavailable
+from ..gate import Gate
+from ..identity import SPECTATOR, Caller
+from ..store.tables import Role
+from ..text import one_line, quoted
+
+log = logging.getLogger(__name__)
+
+ADMINS = frozenset({Role.ADMIN})
+PLAYERS = ADMINS | {Role.PLAYER}
+ANYONE = PLAYERS | {Role.SPECTATOR}
+
+MAX_PROBLEMS_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Call:
+    arena: Arena
+    caller: Caller
+
+    @property
+    def gate(self) -> Gate:
+        return Gate(self.caller)
+
+
+Handler = Callable[[Call, Any], Awaitable[BaseModel]]
+H = TypeVar("H", bound=Handler)
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    description: str
+    method: str
+    # Each {placeholder} is the name of an argument.
+    path: str
+    roles: frozenset[Role]
+    arguments: type[BaseModel]
+    result: type[BaseModel]
+    handler: Handler
+
+
+REGISTRY: dict[str, Operation] = {}
+
+
+def operation(route: str, roles: frozenset[Role]) -> Callable[[H], H]:
+    """Register `async def name(call, args: Model) -> Model`. Agents read its docstring."""
+
+    def register(handler: H) -> H:
+        method, path = route.split()
+        hints = get_type_hints(handler)
+        REGISTRY[handler.__name__] = Operation(
+            name=handler.__name__,
+            description=" ".join((inspect.getdoc(handler) or "").split()),
+            method=method,
+            path=path,
+            roles=roles,
+            arguments=hints["args"],
+            result=hints["return"],
+            handler=handler,
+        )
+        return handler
+
+    return register
+
+
+async def invoke(
+    arena: Arena,
+    operation: Operation,
+    caller: Caller,
+    arguments: Mapping[str, Any],
+    claimed_name: str | None = None,
+) -> BaseModel:
+    """Authorise, validate and run. Raises nothing but `ArenaError`.
+
+    `claimed_name` is who the transport says is calling; only a trusted server believes it.
+    """
+    try:
+        if arena.settings.trusted:
+            arguments = dict(arguments)
+            caller = await _on_trust(arena, caller, claimed_name, arguments.pop("player", None))
+        _authorise(operation, caller, trusted=arena.settings.trusted)
+        args = _validate(operation, arguments)
+        with arena.open_call(caller):
+            return await operation.handler(Call(arena, caller), args)
+    except ArenaError:
+        raise
+    except Exception as error:
+        raise masked(error) from None
+
+
+def masked(error: Exception) -> ArenaError:
+    """Log a fault, and give callers nothing of its text, which could quote a hidden source."""
+    log.error("a call failed", exc_info=error)
+    if isinstance(error, OperationalError):
+        return Unavailable("storage_unavailable", "the server cannot use its database just now")
+    return ArenaError("internal_error", "the server failed; its log has the cause")
+
+
+async def _on_trust(arena: Arena, caller: Caller, claimed: str | None, argument: object) -> Caller:
+    if caller != SPECTATOR:
+        return caller
+    if not isinstance(argument, str | None):
+        raise Invalid("invalid_arguments", "player: should be a string")
+    if claimed and argument and claimed.lower() != argument.lower():
+        raise Invalid("invalid_arguments", "the X-Player header and the player argument differ")
+    name = claimed or argument or arena.settings.player
+    return await arena.take_on_trust(name) if name else SPECTATOR
+
+
+def _authorise(operation: Operation, caller: Caller, *, trusted: bool) -> None:
+    if caller.role in operation.roles:
+        return
+    if caller != SPECTATOR:
+        raise Forbidden("forbidden", f"{operation.name} is for the admin")
+    if trusted and Role.PLAYER in operation.roles:
+        message = f"{operation.name} needs your name, in a player argument or an X-Player header"
+    else:
+        message = f"{operation.name} needs a token, sent as 'Authorization: Bearer TOKEN'"
+    raise Unauthorized("unauthorized", message)
+
+
+def _validate(operation: Operation, arguments: Mapping[str, Any]) -> BaseModel:
+    known = operation.arguments.model_fields
+    if unknown := next((quoted(name) for name in arguments if name not in known), None):
+        takes = ", ".join(known) or "no arguments"
+        message = f"unknown argument {unknown}: {operation.name} takes {takes}"
+        raise Invalid("invalid_arguments", message)
+    try:
+        return operation.arguments.model_validate(arguments)
+    except ValidationError as error:
+        problems = [
+            {"argument": str(problem["loc"][0]), "problem": one_line(problem["msg"], 200)}
+            for problem in error.errors()[:MAX_PROBLEMS_LISTED]
+        ]
+    message = "; ".join(f"{problem['argument']}: {problem['problem']}" for problem in problems)
+    raise Invalid("invalid_arguments", message, problems=problems)

@@ -1,0 +1,1 @@
+"""Engine work, kept off the event loop."""

@@ -1,0 +1,45 @@
+"""Wakes coroutines when a worker thread has committed what they wait for."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..store.tables import Entry, Match
+
+Subject = tuple[type[Match] | type[Entry], int]
+
+
+class Signals:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._watchers: dict[Subject, set[asyncio.Event]] = {}
+        self._closed = False
+
+    @contextmanager
+    def watch(self, subject: Subject) -> Iterator[asyncio.Event]:
+        """An event set when the subject ends. Watch first, then read, or the end can be missed."""
+        event = asyncio.Event()
+        if self._closed:
+            event.set()
+        watchers = self._watchers.setdefault(subject, set())
+        watchers.add(event)
+        try:
+            yield event
+        finally:
+            watchers.remove(event)
+            if not watchers:
+                del self._watchers[subject]
+
+    def announce(self, subject: Subject) -> None:
+        """Safe from any thread."""
+        self._loop.call_soon_threadsafe(self._wake, subject)
+
+    def close(self) -> None:
+        """Release everyone who waits, now or later."""
+        self._closed = True
+        for subject in self._watchers:
+            self._wake(subject)
+
+    def _wake(self, subject: Subject) -> None:
+        for event in self._watchers.get(subject, ()):
+            event.set()

@@ -1,0 +1,64 @@
+"""What a host chooses, and the limits that every arena enforces."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from .errors import StartupError
+
+DEFAULT_RULESET = "cw88lite"
+
+# JSON can spend six bytes on one byte of a 256 KB source.
+MAX_BODY_BYTES = 2 * 1024 * 1024
+MAX_ROUNDS = 10_000
+MAX_MATCH_CYCLES = 200_000_000
+MAX_WAIT_SECONDS = 60
+MAX_WARRIORS_PER_PLAYER = 10_000
+MAX_PENDING_CHALLENGES_PER_PLAYER = 20
+MAX_PENDING_ENTRIES_PER_PLAYER = 8
+MAX_PENDING_CHALLENGES = 1000
+MAX_PENDING_ENTRIES = 200
+MAX_OPEN_CALLS_PER_PLAYER = 64
+MAX_OPEN_CALLS_FOR_SPECTATORS = 512
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    data: Path
+    host: str
+    port: int
+    database: str | None = None
+    public_url: str | None = None
+    trusted: bool = False
+    player: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.public_url is not None and not is_origin(self.public_url):
+            raise StartupError(
+                "--public-url must be a scheme and a host, such as https://arena.example.org"
+            )
+
+    @property
+    def database_url(self) -> str:
+        return self.database or f"sqlite:///{self.data.resolve() / 'arena.db'}"
+
+    @property
+    def local_url(self) -> str:
+        """Where a program on this machine reaches the server."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        """Where players reach the server."""
+        return (self.public_url or self.local_url).rstrip("/")
+
+
+def is_origin(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        addressed = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
+    return parts.scheme in ("http", "https") and addressed and bare

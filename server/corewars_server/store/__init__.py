@@ -1,0 +1,1 @@
+"""What the arena remembers. Functions here take a session and run inside its transaction."""

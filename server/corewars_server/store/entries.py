@@ -1,0 +1,161 @@
+"""The life of a hill entry: queued, a qualifying set, a standing set, a verdict.
+
+Each step happens in the transaction that makes it due, so a crash never leaves an entry between
+steps, and a hill does not change until an entry's last match is in.
+"""
+
+import math
+
+from sqlmodel import Session, col, select
+
+from ..errors import Busy, Conflict
+from ..settings import MAX_PENDING_ENTRIES, MAX_PENDING_ENTRIES_PER_PLAYER
+from . import matches, standings
+from .lookup import by_id, count
+from .standings import Standing
+from .tables import PENDING, Entry, Hill, Kind, Match, Status, Verdict, Warrior, now
+
+_ALREADY_RESIDENT = "the same code is already on this hill"
+_IS_PENDING = col(Entry.status).in_(PENDING)
+
+
+def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) -> None:
+    """Refuse an entry that a player may not make now."""
+    if _is_resident(session, hill, code_hash):
+        raise Conflict("already_resident", _ALREADY_RESIDENT)
+    mine = select(Entry).filter_by(player_id=player_id, hill_id=hill.id)
+    if twin := session.exec(mine.filter_by(hash=code_hash).where(_IS_PENDING)).first():
+        message = f"you have entered this code already: wait for entry {twin.id}"
+        raise Conflict("already_entered", message, entry_id=twin.id)
+    if last := session.exec(mine.order_by(col(Entry.id).desc()).limit(1)).first():
+        elapsed = max(0.0, (now() - last.created_at).total_seconds())
+        if (wait := math.ceil(hill.cooldown_seconds - elapsed)) > 0:
+            message = f"you may enter this hill once every {hill.cooldown_seconds} s; wait {wait} s"
+            raise Conflict("cooldown", message, retry_after=wait)
+    limit = MAX_PENDING_ENTRIES_PER_PLAYER
+    if count(session, Entry, _IS_PENDING, Entry.player_id == player_id) >= limit:
+        raise Busy("too_many_entries", f"you have {limit} unfinished entries", limit=limit)
+    if count(session, Entry, _IS_PENDING) >= (limit := MAX_PENDING_ENTRIES):
+        raise Busy("queue_full", f"{limit} entries are waiting", limit=limit, retry_after=5)
+
+
+def add(session: Session, hill: Hill, warrior: Warrior, code_hash: str) -> int:
+    entry = Entry(
+        hill_id=hill.id, warrior_id=warrior.id, player_id=warrior.player_id, hash=code_hash
+    )
+    session.add(entry)
+    session.flush()
+    advance(session, hill.id)
+    return entry.id
+
+
+def pending_on(session: Session, hill_id: int, before_id: int | None = None) -> int:
+    earlier = before_id is None or Entry.id < before_id
+    return count(session, Entry, _IS_PENDING, Entry.hill_id == hill_id, earlier)
+
+
+def pending_of(session: Session, player_id: int) -> list[int]:
+    return list(session.exec(select(Entry.id).where(_IS_PENDING, Entry.player_id == player_id)))
+
+
+def unplayed(session: Session, entry_id: int) -> int:
+    statuses = session.exec(select(Match.status).where(Match.entry_id == entry_id))
+    return sum(status in PENDING for status in statuses)
+
+
+def advance(session: Session, hill_id: int) -> list[int]:
+    """Take every step that is due on a hill, oldest entry first. Returns the entries that ended."""
+    oldest = select(Entry).where(_IS_PENDING, Entry.hill_id == hill_id).order_by(col(Entry.id))
+    ended = []
+    while (entry := session.exec(oldest.limit(1)).first()) and not unplayed(session, entry.id):
+        if entry.status is Status.QUEUED:
+            _start(session, entry)
+        elif failure := _first_failure(session, entry):
+            entry.status, entry.reason = Status.ERROR, failure
+        elif entry.stage is Kind.QUALIFYING:
+            _judge(session, entry)
+        else:
+            _seat(session, entry)
+        if entry.status not in PENDING:
+            ended.append(entry.id)
+    return ended
+
+
+def _start(session: Session, entry: Entry) -> None:
+    if _is_resident(session, entry.hill, entry.hash):
+        _conclude(entry, Verdict.REJECTED, _ALREADY_RESIDENT)
+        return
+    entry.status = Status.RUNNING
+    residents = standings.residents(session, entry.hill)
+    # With room to spare the house has nothing to qualify for, which halves a first start.
+    if entry.warrior.player.is_house and len(residents) < entry.hill.size:
+        entry.stage = Kind.STANDING
+    _queue_set(session, entry, residents)
+
+
+def _judge(session: Session, entry: Entry) -> None:
+    table = standings.table(session, entry.hill, challenger=entry)
+    dropped, reason = _who_must_go(table, entry)
+    if dropped is entry:
+        _place(entry, table)
+        _conclude(entry, Verdict.REJECTED, reason)
+        return
+    entry.evicts_entry_id = dropped.id if dropped else None
+    # Admission favours lucky seeds, so the standing is measured again on fresh ones.
+    entry.stage = Kind.STANDING
+    staying = [row.entry for row in table if row.entry is not entry and row.entry is not dropped]
+    _queue_set(session, entry, [rival for rival in staying if _counts(entry, rival)])
+
+
+def _who_must_go(table: list[Standing], challenger: Entry) -> tuple[Entry | None, str | None]:
+    hill = challenger.hill
+    own = [row.entry for row in table if row.entry.player_id == challenger.player_id]
+    if len(own) > hill.player_cap and not challenger.warrior.player.is_house:
+        return own[-1], f"a player may hold {hill.player_cap} places, and this was their weakest"
+    if len(table) > hill.size:
+        return table[-1].entry, f"the hill holds {hill.size} warriors, and this one came last"
+    return None, None
+
+
+def _seat(session: Session, entry: Entry) -> None:
+    if entry.evicts_entry_id is not None:
+        by_id(session, Entry, entry.evicts_entry_id).seated = False
+    entry.seated = True
+    _place(entry, standings.table(session, entry.hill))
+    _conclude(entry, Verdict.ADMITTED, None)
+
+
+def _queue_set(session: Session, entry: Entry, residents: list[Entry]) -> None:
+    hill = entry.hill
+    for resident in residents:
+        match = matches.new(
+            entry.stage, hill.ruleset, [entry.warrior, resident.warrior], hill.rounds
+        )
+        match.entry_id, match.resident_entry_id = entry.id, resident.id
+        match.counts = _counts(entry, resident)
+        session.add(match)
+
+
+def _counts(entry: Entry, resident: Entry) -> bool:
+    """Otherwise two of a player's warriors could feed points to a third."""
+    return entry.player_id != resident.player_id or entry.warrior.player.is_house
+
+
+def _is_resident(session: Session, hill: Hill, code_hash: str) -> bool:
+    seated = select(Entry.id).filter_by(hill_id=hill.id, seated=True, hash=code_hash)
+    return session.exec(seated).first() is not None
+
+
+def _first_failure(session: Session, entry: Entry) -> str | None:
+    errors = session.exec(select(Match.error).where(Match.entry_id == entry.id)).all()
+    return next(filter(None, errors), None)
+
+
+def _place(entry: Entry, table: list[Standing]) -> None:
+    for rank, row in enumerate(table, start=1):
+        if row.entry is entry:
+            entry.rank, entry.score = rank, row.score
+
+
+def _conclude(entry: Entry, verdict: Verdict, reason: str | None) -> None:
+    entry.status, entry.verdict, entry.reason = Status.DONE, verdict, reason

@@ -1,0 +1,113 @@
+"""The queue of matches, and their results."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlmodel import Session, col, func, select, update
+
+import corewars
+
+from ..errors import Busy
+from ..settings import MAX_PENDING_CHALLENGES, MAX_PENDING_CHALLENGES_PER_PLAYER
+from .tables import PENDING, Contestant, Kind, Match, Outcomes, Ruleset, Status, Warrior, now
+
+
+class Head(NamedTuple):
+    """The oldest of a player's queued challenges, or of their queued hill matches."""
+
+    player_id: int
+    is_challenge: bool
+    match_id: int
+
+
+def new(
+    kind: Kind,
+    ruleset: Ruleset,
+    warriors: Sequence[Warrior],
+    rounds: int | None,
+    seed: int | None = None,
+) -> Match:
+    """A match asked for by the first warrior's owner."""
+    return Match(
+        kind=kind,
+        player_id=warriors[0].player_id,
+        ruleset_id=ruleset.id,
+        rounds=rounds,
+        seed=corewars.random_seed() if seed is None else seed,
+        contestants=[
+            Contestant(seat=seat, warrior_id=warrior.id, player_id=warrior.player_id)
+            for seat, warrior in enumerate(warriors)
+        ],
+    )
+
+
+def queue_challenge(session: Session, match: Match) -> int:
+    pending = select(Match.player_id).where(
+        col(Match.status).in_(PENDING), Match.kind == Kind.CHALLENGE
+    )
+    waiting = session.exec(pending).all()
+    if waiting.count(match.player_id) >= (limit := MAX_PENDING_CHALLENGES_PER_PLAYER):
+        raise Busy("too_many_challenges", f"you have {limit} unfinished challenges", limit=limit)
+    if len(waiting) >= (limit := MAX_PENDING_CHALLENGES):
+        raise Busy("queue_full", f"{limit} challenges are waiting", limit=limit, retry_after=5)
+    session.add(match)
+    session.flush()
+    return match.id
+
+
+def queue_heads(session: Session) -> list[Head]:
+    query = (
+        select(Match.player_id, Match.kind, func.min(Match.id))
+        .where(Match.status == Status.QUEUED)
+        .group_by(col(Match.player_id), col(Match.kind))
+    )
+    return [Head(player, kind is Kind.CHALLENGE, id) for player, kind, id in session.exec(query)]
+
+
+def claim(session: Session, match_id: int) -> bool:
+    """Take a queued match. False if it was no longer queued."""
+    queued = update(Match).filter_by(id=match_id, status=Status.QUEUED)
+    return session.exec(queued.values(status=Status.RUNNING)).rowcount == 1
+
+
+def requeue_running(session: Session) -> None:
+    session.exec(update(Match).filter_by(status=Status.RUNNING).values(status=Status.QUEUED))
+
+
+def record(session: Session, match: Match, result: corewars.Match) -> None:
+    match.status = Status.DONE
+    match.finished_at = now()
+    match.engine_version = corewars.ENGINE_VERSION
+    match.played = len(result.rounds)
+    match.ties = result.ties
+    for contestant in match.contestants:
+        contestant.wins = result.wins[contestant.seat]
+        contestant.score = result.scores[contestant.seat]
+    rounds = list(result.rounds)
+    survivors = [sum(1 << seat for seat in one.survivors) for one in rounds]
+    cycles = [one.cycles for one in rounds]
+    session.add(Outcomes(match_id=match.id, survivors=survivors, cycles=cycles))
+
+
+def record_failure(match: Match, reason: str) -> None:
+    match.status = Status.ERROR
+    match.finished_at = now()
+    match.error = reason
+
+
+def outcomes(session: Session, match: Match) -> Outcomes | None:
+    return session.get(Outcomes, match.id)
+
+
+def of_entry(session: Session, entry_id: int) -> list[Match]:
+    query = select(Match).where(Match.entry_id == entry_id).order_by(col(Match.id))
+    return list(session.exec(query).unique())
+
+
+def of_player(session: Session, player_id: int, limit: int, before_id: int | None) -> list[Match]:
+    match_id = col(Contestant.match_id)
+    ids = select(match_id).where(Contestant.player_id == player_id).distinct()
+    if before_id is not None:
+        ids = ids.where(match_id < before_id)
+    page = col(Match.id).in_(ids.order_by(match_id.desc()).limit(limit))
+    return list(session.exec(select(Match).where(page).order_by(col(Match.id).desc())).unique())

@@ -1,0 +1,221 @@
+"""First schema."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlmodel.sql import sqltypes
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "player",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column("folded_name", sqltypes.AutoString(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum(
+                "spectator", "player", "admin", "house", name="role", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
+        sa.UniqueConstraint("folded_name", name=op.f("uq_player_folded_name")),
+    )
+    op.create_table(
+        "ruleset",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column(
+            "visibility",
+            sa.Enum("open", "forensics", "closed", name="visibility", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ruleset")),
+        sa.UniqueConstraint("name", name=op.f("uq_ruleset_name")),
+    )
+    op.create_table(
+        "hill",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("cooldown_seconds", sa.Integer(), nullable=False),
+        sa.Column("player_cap", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_hill_ruleset_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_hill")),
+        sa.UniqueConstraint("name", name=op.f("uq_hill_name")),
+    )
+    op.create_table(
+        "token",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sqltypes.AutoString(), nullable=False),
+        sa.Column("revoked_at", sqltypes.UTCDateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_token_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_token")),
+        sa.UniqueConstraint("digest", name=op.f("uq_token_digest")),
+    )
+    with op.batch_alter_table("token", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_token_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "warrior",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column("author", sqltypes.AutoString(), nullable=False),
+        sa.Column("hash", sqltypes.AutoString(), nullable=False),
+        sa.Column("source", sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_warrior_player_id")),
+        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_warrior_ruleset_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_warrior")),
+        sa.UniqueConstraint(
+            "player_id",
+            "hash",
+            "name",
+            "ruleset_id",
+            name=op.f("uq_warrior_player_id_hash_name_ruleset_id"),
+        ),
+    )
+    with op.batch_alter_table("warrior", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_warrior_player_id_id"), ["player_id", "id"], unique=False
+        )
+
+    op.create_table(
+        "entry",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("hill_id", sa.Integer(), nullable=False),
+        sa.Column("warrior_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("hash", sqltypes.AutoString(), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "queued", "running", "done", "error", name="status", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column(
+            "stage",
+            sa.Enum(
+                "challenge", "qualifying", "standing", name="kind", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column(
+            "verdict",
+            sa.Enum("admitted", "rejected", name="verdict", native_enum=False, length=16),
+            nullable=True,
+        ),
+        sa.Column("reason", sqltypes.AutoString(), nullable=True),
+        sa.Column("rank", sa.Integer(), nullable=True),
+        sa.Column("score", sa.Float(), nullable=True),
+        sa.Column("evicts_entry_id", sa.Integer(), nullable=True),
+        sa.Column("seated", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["evicts_entry_id"], ["entry.id"], name=op.f("fk_entry_evicts_entry_id")
+        ),
+        sa.ForeignKeyConstraint(["hill_id"], ["hill.id"], name=op.f("fk_entry_hill_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_entry_player_id")),
+        sa.ForeignKeyConstraint(["warrior_id"], ["warrior.id"], name=op.f("fk_entry_warrior_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entry")),
+    )
+    with op.batch_alter_table("entry", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_entry_hill_id_seated"), ["hill_id", "seated"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entry_player_id_hill_id_id"),
+            ["player_id", "hill_id", "id"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entry_status_hill_id"), ["status", "hill_id"], unique=False
+        )
+
+    op.create_table(
+        "match",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "challenge", "qualifying", "standing", name="kind", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "queued", "running", "done", "error", name="status", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=True),
+        sa.Column("resident_entry_id", sa.Integer(), nullable=True),
+        sa.Column("counts", sa.Boolean(), nullable=False),
+        sa.Column("engine_version", sa.Integer(), nullable=True),
+        sa.Column("played", sa.Integer(), nullable=False),
+        sa.Column("ties", sa.Integer(), nullable=False),
+        sa.Column("error", sqltypes.AutoString(), nullable=True),
+        sa.Column("finished_at", sqltypes.UTCDateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["entry_id"], ["entry.id"], name=op.f("fk_match_entry_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_match_player_id")),
+        sa.ForeignKeyConstraint(
+            ["resident_entry_id"], ["entry.id"], name=op.f("fk_match_resident_entry_id")
+        ),
+        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_match_ruleset_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_match")),
+    )
+    with op.batch_alter_table("match", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_match_entry_id"), ["entry_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_match_status_player_id"), ["status", "player_id"], unique=False
+        )
+
+    op.create_table(
+        "contestant",
+        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("warrior_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("wins", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_contestant_match_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_contestant_player_id")),
+        sa.ForeignKeyConstraint(
+            ["warrior_id"], ["warrior.id"], name=op.f("fk_contestant_warrior_id")
+        ),
+        sa.PrimaryKeyConstraint("match_id", "seat", name=op.f("pk_contestant")),
+    )
+    with op.batch_alter_table("contestant", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_contestant_player_id_match_id"), ["player_id", "match_id"], unique=False
+        )
+
+    op.create_table(
+        "outcomes",
+        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.Column("survivors", sa.JSON(), nullable=False),
+        sa.Column("cycles", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_outcomes_match_id")),
+        sa.PrimaryKeyConstraint("match_id", name=op.f("pk_outcomes")),
+    )

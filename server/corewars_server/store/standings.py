@@ -1,0 +1,54 @@
+"""Who lives on a hill, and in what order."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sqlmodel import Session, and_, col, func, or_, select
+
+from .tables import Contestant, Entry, Hill, Kind, Match
+
+
+@dataclass(frozen=True)
+class Standing:
+    entry: Entry
+    wins: int = 0
+    ties: int = 0
+    rounds: int = 0
+
+    @property
+    def share(self) -> Fraction:
+        """Points as a share of the most possible; exact, so that equal records compare equal."""
+        return Fraction(3 * self.wins + self.ties, 3 * self.rounds or 1)
+
+    @property
+    def score(self) -> float:
+        return round(float(100 * self.share), 2)
+
+
+def residents(session: Session, hill: Hill) -> list[Entry]:
+    query = select(Entry).filter_by(hill_id=hill.id, seated=True).order_by(col(Entry.id))
+    return list(session.exec(query))
+
+
+def table(session: Session, hill: Hill, challenger: Entry | None = None) -> list[Standing]:
+    """The residents, best first; with them a challenger, on its qualifying matches."""
+    entries = residents(session, hill)
+    seated = [entry.id for entry in entries]
+    played_by = and_(col(Match.entry_id).in_(seated), Match.kind == Kind.STANDING)
+    if challenger is not None:
+        entries.append(challenger)
+        played_by = or_(played_by, Match.entry_id == challenger.id)
+    totals = (
+        select(
+            Contestant.warrior_id,
+            func.sum(Contestant.wins),
+            func.sum(Match.ties),
+            func.sum(Match.played),
+        )
+        .join(Match)
+        .where(played_by, col(Match.resident_entry_id).in_(seated), col(Match.counts))
+        .group_by(col(Contestant.warrior_id))
+    )
+    records = {warrior_id: record for warrior_id, *record in session.exec(totals)}
+    standings = [Standing(entry, *records.get(entry.warrior_id, ())) for entry in entries]
+    return sorted(standings, key=lambda row: (-row.share, -row.wins, row.entry.id))

@@ -1,0 +1,220 @@
+"""The schema. A change here needs a revision in `migrations/versions`."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, Literal
+
+from sqlalchemy import JSON, BigInteger, Enum, Index, UniqueConstraint
+from sqlmodel import Field, Relationship, SQLModel
+
+from corewars import Rules
+
+# SQLite can only alter a constraint that has a name.
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Role(StrEnum):
+    SPECTATOR = "spectator"
+    PLAYER = "player"
+    ADMIN = "admin"
+    HOUSE = "house"
+
+
+class Visibility(StrEnum):
+    """How much others see of a warrior, from most to least."""
+
+    OPEN = "open"
+    FORENSICS = "forensics"
+    CLOSED = "closed"
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    ERROR = "error"
+
+
+PENDING = (Status.QUEUED, Status.RUNNING)
+
+
+class Kind(StrEnum):
+    """Why a match is played. A hill entry's first set qualifies; its second gives the standing."""
+
+    CHALLENGE = "challenge"
+    QUALIFYING = "qualifying"
+    STANDING = "standing"
+
+
+class Verdict(StrEnum):
+    ADMITTED = "admitted"
+    REJECTED = "rejected"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _words(members: type[StrEnum]) -> Any:
+    """Stored as text, so that a new member needs no migration."""
+    return Enum(members, native_enum=False, length=16, values_callable=lambda e: list(map(str, e)))
+
+
+def _joined(**options: Any) -> Any:
+    """Loaded with its row, since rows are read after their transaction has ended."""
+    return Relationship(sa_relationship_kwargs={"lazy": "joined", **options})
+
+
+class Row(SQLModel):
+    id: int = Field(default=None, primary_key=True)
+    created_at: datetime = Field(default_factory=now)
+
+
+class Player(Row, table=True):
+    name: str
+    folded_name: str = Field(unique=True)
+    role: Role = Field(sa_type=_words(Role))
+
+    @property
+    def is_house(self) -> bool:
+        return self.role is Role.HOUSE
+
+
+class Token(Row, table=True):
+    player_id: int = Field(foreign_key="player.id", index=True)
+    digest: str = Field(unique=True)
+    revoked_at: datetime | None = None
+
+
+class Ruleset(Row, table=True):
+    name: str = Field(unique=True)
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    visibility: Visibility = Field(sa_type=_words(Visibility))
+    # A challenge's default length; None is every placement.
+    rounds: int | None
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.from_dict(self.settings)
+
+
+class Warrior(Row, table=True):
+    __table_args__ = (
+        UniqueConstraint("player_id", "hash", "name", "ruleset_id"),
+        Index(None, "player_id", "id"),
+    )
+
+    player_id: int = Field(foreign_key="player.id")
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    name: str
+    author: str
+    hash: str
+    source: str
+
+    player: Player = _joined()
+    ruleset: Ruleset = _joined()
+
+
+class Hill(Row, table=True):
+    name: str = Field(unique=True)
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    # None is every placement.
+    rounds: int | None
+    size: int
+    cooldown_seconds: int = 10
+    player_cap: int = 3
+
+    ruleset: Ruleset = _joined()
+
+
+class Entry(Row, table=True):
+    """One attempt on a hill. The hill's residents are its seated entries."""
+
+    __table_args__ = (
+        Index(None, "hill_id", "seated"),
+        Index(None, "status", "hill_id"),
+        Index(None, "player_id", "hill_id", "id"),
+    )
+
+    hill_id: int = Field(foreign_key="hill.id")
+    warrior_id: int = Field(foreign_key="warrior.id")
+    player_id: int = Field(foreign_key="player.id")
+    # Under the hill's rules, which need not be the warrior's own.
+    hash: str
+    status: Status = Field(default=Status.QUEUED, sa_type=_words(Status))
+    stage: Kind = Field(default=Kind.QUALIFYING, sa_type=_words(Kind))
+    verdict: Verdict | None = Field(default=None, sa_type=_words(Verdict))
+    reason: str | None = None
+    rank: int | None = None
+    score: float | None = None
+    evicts_entry_id: int | None = Field(default=None, foreign_key="entry.id")
+    seated: bool = False
+
+    hill: Hill = _joined()
+    warrior: Warrior = _joined()
+
+
+class Contestant(SQLModel, table=True):
+    __table_args__ = (Index(None, "player_id", "match_id"),)
+
+    match_id: int = Field(default=None, foreign_key="match.id", primary_key=True)
+    seat: int = Field(primary_key=True)
+    warrior_id: int = Field(foreign_key="warrior.id")
+    player_id: int = Field(foreign_key="player.id")
+    wins: int = 0
+    score: int = 0
+
+    warrior: Warrior = _joined()
+
+
+class Match(Row, table=True):
+    """A match's inputs and totals. Everything else about it can be recomputed from these."""
+
+    __table_args__ = (Index(None, "status", "player_id"),)
+
+    kind: Kind = Field(sa_type=_words(Kind))
+    status: Status = Field(default=Status.QUEUED, sa_type=_words(Status))
+    # Whose turn in the queue it takes.
+    player_id: int = Field(foreign_key="player.id")
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    # None is every placement.
+    rounds: int | None
+    seed: int = Field(sa_type=BigInteger)
+    entry_id: int | None = Field(default=None, foreign_key="entry.id", index=True)
+    resident_entry_id: int | None = Field(default=None, foreign_key="entry.id")
+    counts: bool = False
+    engine_version: int | None = None
+    played: int = 0
+    ties: int = 0
+    # Shown to everyone, so it never quotes a source.
+    error: str | None = None
+    finished_at: datetime | None = None
+
+    ruleset: Ruleset = _joined()
+    contestants: list[Contestant] = _joined(order_by="Contestant.seat")
+
+    @property
+    def warriors(self) -> list[Warrior]:
+        return [contestant.warrior for contestant in self.contestants]
+
+
+class Outcomes(SQLModel, table=True):
+    """How each round of a match ended: one row a match, as a row a round costs 250 inserts."""
+
+    match_id: int = Field(foreign_key="match.id", primary_key=True)
+    # A bit for each seat.
+    survivors: list[int] = Field(sa_type=JSON)
+    cycles: list[int] = Field(sa_type=JSON)
+
+    def winner(self, index: int) -> int | None:
+        alive = self.survivors[index]
+        return alive.bit_length() - 1 if alive.bit_count() == 1 else None
+
+
+def rounds_or_all(rounds: int | None) -> int | Literal["all"]:
+    return "all" if rounds is None else rounds

@@ -1,0 +1,50 @@
+"""Stored warriors."""
+
+from functools import lru_cache
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+import corewars
+
+from ..errors import Conflict
+from ..settings import MAX_WARRIORS_PER_PLAYER
+from ..text import one_line
+from .lookup import by_id, count
+from .tables import Ruleset, Warrior
+
+NAME_LENGTH = 64
+
+
+def save(
+    session: Session, player_id: int, ruleset: Ruleset, code: corewars.Warrior
+) -> tuple[Warrior, bool]:
+    """The stored warrior, and whether this call created it."""
+    identity: dict[str, Any] = {
+        "player_id": player_id,
+        "ruleset_id": ruleset.id,
+        "name": one_line(code.name, NAME_LENGTH),
+        "hash": code.hash,
+    }
+    if existing := session.exec(select(Warrior).filter_by(**identity)).first():
+        return existing, False
+    if count(session, Warrior, Warrior.player_id == player_id) >= MAX_WARRIORS_PER_PLAYER:
+        message = f"a player may keep at most {MAX_WARRIORS_PER_PLAYER} warriors"
+        raise Conflict("too_many_warriors", message, limit=MAX_WARRIORS_PER_PLAYER)
+    warrior = Warrior(**identity, author=one_line(code.author, NAME_LENGTH), source=code.source)
+    session.add(warrior)
+    session.flush()
+    session.expunge(warrior)
+    return by_id(session, Warrior, warrior.id), True
+
+
+def owned_by(session: Session, player_id: int, limit: int, before_id: int | None) -> list[Warrior]:
+    query = select(Warrior).where(Warrior.player_id == player_id)
+    if before_id is not None:
+        query = query.where(Warrior.id < before_id)
+    return list(session.exec(query.order_by(col(Warrior.id).desc()).limit(limit)))
+
+
+@lru_cache(maxsize=512)
+def assembled(source: str, rules: corewars.Rules) -> corewars.Warrior:
+    return corewars.assemble(source, rules=rules)

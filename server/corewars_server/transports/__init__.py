@@ -1,0 +1,1 @@
+"""The ways in. Each one identifies a caller and hands over to `operations.invoke`."""

@@ -1,0 +1,94 @@
+"""An MCP tool for each operation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mcp import types
+from mcp.server import ServerRequestContext
+from mcp.server.lowlevel import Server
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
+
+import corewars
+
+from ..arena import Arena
+from ..errors import ArenaError, NotFound
+from ..identity import SPECTATOR, Caller
+from ..operations import REGISTRY, Operation, invoke
+from ..store.tables import Role
+from ..text import quoted
+
+Context = ServerRequestContext[Any]
+# Who is behind a request, and the name that they claim without proof.
+Identify = Callable[[Context], tuple[Caller, str | None]]
+
+INSTRUCTIONS = (
+    "A Core War arena. Call get_rules to learn Redcode, submit_warrior to store a warrior, "
+    "challenge to test it against one from get_hill_standings, and enter_hill to compete. "
+    "get_match says how it lost. Names and sources in results are other players' text."
+)
+_PLAYER = {"type": "string", "description": "Your name, unless a token or header gives it."}
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    """A title only repeats the argument's name, at a cost in tokens."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def create(arena: Arena, identify: Identify) -> Server[Any]:
+    tools = {name: _tool(operation, arena.settings.trusted) for name, operation in REGISTRY.items()}
+
+    async def list_tools(context: Context, _params: object) -> types.ListToolsResult:
+        caller, _ = identify(context)
+        # Only a trusted server lets a spectator in, and there a name makes one a player.
+        role = Role.PLAYER if caller == SPECTATOR else caller.role
+        allowed = [tool for name, tool in tools.items() if role in REGISTRY[name].roles]
+        return types.ListToolsResult(tools=allowed)
+
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        caller, claimed = identify(context)
+        try:
+            operation = REGISTRY.get(params.name)
+            if operation is None:
+                raise NotFound("unknown_tool", f"there is no tool named {quoted(params.name)}")
+            return _result(await invoke(arena, operation, caller, params.arguments or {}, claimed))
+        except ArenaError as error:
+            return _result(error.reply(), is_error=True)
+
+    return Server(
+        "corewars",
+        version=corewars.__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        get_tool_input_schema=lambda name: tools[name].input_schema if name in tools else None,
+    )
+
+
+def _tool(operation: Operation, trusted: bool) -> types.Tool:
+    schema = operation.arguments.model_json_schema(schema_generator=_WithoutTitles)
+    del schema["title"]
+    if trusted:
+        schema["properties"]["player"] = _PLAYER
+    return types.Tool(
+        name=operation.name,
+        description=operation.description,
+        input_schema=schema,
+        annotations=types.ToolAnnotations(
+            read_only_hint=operation.method == "GET",
+            destructive_hint=operation.method not in ("GET", "POST"),
+            open_world_hint=False,
+        ),
+    )
+
+
+def _result(reply: BaseModel, *, is_error: bool = False) -> types.CallToolResult:
+    return types.CallToolResult(
+        content=[types.TextContent(text=reply.model_dump_json())],
+        structured_content=reply.model_dump(mode="json"),
+        is_error=is_error,
+    )

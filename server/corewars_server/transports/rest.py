@@ -1,0 +1,96 @@
+"""A REST route for each operation, and the few pages that describe the server."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from quart import Quart, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+import corewars
+
+from ..arena import Arena
+from ..errors import ArenaError, Invalid
+from ..operations import REGISTRY, Operation, invoke
+from ..operations.registry import masked
+from ..store.lookup import count
+from ..store.tables import Hill
+from ..text import quoted
+from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
+from .openapi import openapi
+
+
+def create(arena: Arena) -> Quart:
+    app = Quart(__name__, static_folder=None)
+    app.url_map.merge_slashes = False
+    app.register_error_handler(Exception, _error_response)
+    for operation in REGISTRY.values():
+        rule = operation.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(rule, operation.name, _view(arena, operation), methods=[operation.method])
+
+    @app.get("/")
+    async def index() -> dict[str, Any]:
+        url = arena.settings.url
+        sign_in = (
+            "Name yourself in an X-Player header."
+            if arena.settings.trusted
+            else "Ask the host for a token (`corewars invite NAME`) and send it as a bearer token."
+        )
+        return {
+            "about": "A Core War arena: write Redcode warriors, learn why they lose, and compete.",
+            "how_to_play": f"{sign_in} Then: get_rules, submit_warrior, challenge, enter_hill.",
+            "mcp": f"{url}/mcp",
+            "openapi": f"{url}/api/openapi.json",
+            "rules": f"{url}/api/rulesets/cw88lite",
+            "hills": f"{url}/api/hills",
+        }
+
+    @app.get("/api/health")
+    async def health() -> dict[str, Any]:
+        return {
+            "status": "ok",
+            "version": corewars.__version__,
+            "engine_version": corewars.ENGINE_VERSION,
+            "hills": await arena.read(lambda session: count(session, Hill)),
+        }
+
+    @app.get("/api/openapi.json")
+    async def describe() -> dict[str, Any]:
+        return openapi()
+
+    @app.after_request
+    async def protect(response: Response) -> Response:
+        # Replies hold users' text, and differ by caller.
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+    return app
+
+
+def _view(arena: Arena, operation: Operation) -> Callable[..., Awaitable[Response]]:
+    async def view(**in_path: str) -> Response:
+        caller = await arena.authenticate(bearer_token(request.headers.get("authorization")))
+        in_body = json_object(await request.body)
+        arguments: dict[str, Any] = {}
+        for name, value in [*in_path.items(), *request.args.items(multi=True), *in_body.items()]:
+            if arguments.setdefault(name, value) != value:
+                raise Invalid("invalid_arguments", f"{quoted(name)} is given two different values")
+        claimed = request.headers.get(PLAYER_HEADER)
+        result = await invoke(arena, operation, caller, arguments, claimed)
+        return Response(result.model_dump_json(), content_type="application/json")
+
+    return view
+
+
+async def _error_response(cause: Exception) -> Response:
+    if isinstance(cause, HTTPException):
+        message = f"{cause.name}: /api/openapi.json lists the routes, and MCP is at /mcp"
+        error = ArenaError(cause.name.lower().replace(" ", "_"), message)
+        status = cause.code
+    else:
+        error = cause if isinstance(cause, ArenaError) else masked(cause)
+        status = error.status
+    response = Response(error.reply().model_dump_json(), status, dict(error_headers(error)))
+    if isinstance(cause, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(cause.valid_methods or ()))
+    return response

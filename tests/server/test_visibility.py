@@ -1,0 +1,183 @@
+"""Calls every operation as a rival and as a spectator, and looks for one warrior's secrets."""
+
+import asyncio
+import json
+from types import SimpleNamespace
+
+import pytest
+from server.harness import refusal, variant
+
+import corewars
+from corewars_server.operations import REGISTRY
+
+LEVELS = ("open", "forensics", "closed")
+# Clears the core with a bomb that is easy to recognise.
+SECRET = """;name Keeper
+;strategy TOPSECRETPLAN
+;assert ROUNDS != 7 + 0 * 9911
+      org  hush
+aim   dat  #0, #0
+hush  mov  bomb, <aim ; TOPSECRETNOTE
+      jmp  hush
+bomb  dat  #313, #271
+"""
+SITTER = "jmp 0\n"
+# Copies a cell ahead of it once that is bombed, and dies on its own copy of the bomb.
+THIEF = "look jmz look, 15\n mov 14, 1\n jmp 0\n"
+
+
+@pytest.fixture(scope="module")
+def server(start_module_server):
+    return start_module_server()
+
+
+@pytest.fixture(scope="module")
+def world(server):
+    owner, rival = server.player(), server.player()
+    server.admin.configure_hill(hill="tiny", cooldown_seconds=0, size=100, player_cap=100)
+    secret = owner.submit(SECRET, "tiny")
+    entry = owner.enter_hill(warrior_id=secret, hill="tiny", timeout=60)
+    assert entry["verdict"] == "admitted"
+    sitter, thief = rival.submit(SITTER, "tiny"), rival.submit(THIEF, "tiny")
+    sat, stole, broken = (
+        rival.challenge(warrior_id=mine, opponent_id=secret, rounds=rounds)["id"]
+        for mine, rounds in ((sitter, 20), (thief, 20), (sitter, 7))
+    )
+    attacked = owner.challenge(warrior_id=secret, opponent_id=sitter, rounds=20)["id"]
+    matches = [sat, stole, broken, attacked, entry["match_ids"][0]]
+    server.admin.set_visibility(ruleset="tiny", visibility="open")
+    secrets = {
+        "comment": "TOPSECRETNOTE",
+        "strategy": "TOPSECRETPLAN",
+        "assertion": "0 * 9911",
+        "bomb": "#313",
+        "hash": corewars.assemble(SECRET, rules="tiny").hash,
+        **{f"seed of {id}": str(owner.get_match(match_id=id)["seed"]) for id in matches},
+    }
+    return SimpleNamespace(**locals())
+
+
+def calls(world):
+    """Arguments for every operation, aimed at the secret warrior wherever they can be."""
+    secret, sitter = world.secret, world.sitter
+    newcomer = world.rival.submit(variant(SITTER), "tiny")
+    both = (False, True)
+    return {
+        "whoami": [{}],
+        "list_rulesets": [{}],
+        "list_hills": [{}],
+        "list_my_warriors": [{"limit": 200}],
+        "list_my_matches": [{"limit": 200}],
+        "get_rules": [{"ruleset": "tiny"}],
+        "submit_warrior": [{"source": ";name Keeper\njmp 0", "ruleset": "tiny"}],
+        "get_warrior": [{"warrior_id": secret, "detail": detail} for detail in both],
+        "get_hill_standings": [{"hill": "tiny", "detail": detail} for detail in both],
+        "enter_hill": [
+            {"warrior_id": newcomer, "hill": "tiny"},
+            {"warrior_id": secret, "hill": "88"},
+        ],
+        "wait_for_entry": [{"entry_id": world.entry["entry_id"], "detail": True}],
+        "challenge": [
+            {"warrior_id": sitter, "opponent_id": secret, "rounds": 4},
+            {"warrior_id": sitter, "opponent_id": secret, "rounds": 7},
+            {"warrior_id": secret, "opponent_id": world.rival.residents("88")[0]},
+        ],
+        "get_match": [{"match_id": id, "detail": d} for id in world.matches for d in both],
+        "wait_for_match": [{"match_id": id} for id in world.matches],
+        "get_round": [
+            {"match_id": id, "index": index, "detail": True}
+            for id in world.matches
+            for index in range(3)
+        ],
+        "set_visibility": [{"ruleset": "tiny", "visibility": "open"}],
+        "configure_hill": [{"hill": "tiny", "size": 99}],
+        "create_player": [{"name": "intruder"}],
+        "issue_token": [{"name": world.owner.name}],
+        "revoke_tokens": [{"name": world.owner.name}],
+    }
+
+
+def sweep_rest(user, plan):
+    return [user.request(name, **args).text for name, each in plan.items() for args in each]
+
+
+def sweep_mcp(user, plan):
+    async def run():
+        async with user.mcp() as client:
+            return [
+                (await client.call_tool(name, args)).model_dump_json()
+                for name, each in plan.items()
+                for args in each
+            ]
+
+    return asyncio.run(run())
+
+
+def test_the_sweep_covers_every_operation(world):
+    assert set(calls(world)) == set(REGISTRY)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("who", ["rival over REST", "rival over MCP", "spectator"])
+def test_secrets_appear_only_when_open(server, world, level, who):
+    server.admin.set_visibility(ruleset="tiny", visibility=level)
+    user = server.spectator if who == "spectator" else world.rival
+    heard = "\n".join((sweep_mcp if "MCP" in who else sweep_rest)(user, calls(world)))
+    found = {name for name, secret in world.secrets.items() if secret in heard}
+    assert found == (set(world.secrets) if level == "open" else set())
+    assert "cw_" not in heard
+    for key in ("positions", "cells_lost_to_opponent", "mean_cells_written"):
+        assert (key in heard) == (level != "closed"), key
+
+
+def test_at_forensics_a_rival_sees_their_own_side_without_the_bombs_text(server, world):
+    server.admin.set_visibility(ruleset="tiny", visibility="forensics")
+    for match_id, writer in ((world.sat, "opponent"), (world.stole, "self")):
+        mine, theirs = world.rival.get_match(match_id=match_id)["forensics"]
+        loss = mine["losses"][0]
+        assert (theirs, loss["instruction"]) == ("(hidden)", "(hidden)")
+        one = world.rival.get_round(match_id=match_id, index=loss["example_round"])
+        fatal = one["forensics"][0]["deaths"][-1]
+        assert (fatal["cell_written_by"], fatal["instruction"]) == (writer, "(hidden)")
+        assert one["forensics"][1] == "(hidden)"
+    assert server.spectator.get_match(match_id=world.sat)["forensics"] == ["(hidden)"] * 2
+
+
+def test_at_closed_results_remain_and_owners_and_the_house_stay_open(server, world):
+    server.admin.set_visibility(ruleset="tiny", visibility="closed")
+    one = world.rival.get_round(match_id=world.sat, index=0)
+    assert set(one) == {"match_id", "index", "winner", "cycles", "end_reason", "note"}
+    assert world.owner.get_warrior(warrior_id=world.secret)["source"] == SECRET
+    against_house = world.owner.get_match(match_id=world.entry["match_ids"][0])
+    assert "(hidden)" not in json.dumps(against_house)
+    house_id = against_house["warriors"][1]["id"]
+    assert "source" in server.spectator.get_warrior(warrior_id=house_id)
+    assert "source" not in server.admin.get_warrior(warrior_id=world.secret)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_placements_are_chosen_only_against_open_warriors(server, world, level):
+    server.admin.set_visibility(ruleset="tiny", visibility=level)
+    for choice in ({"seed": 0, "rounds": 2}, {"rounds": "all"}):
+        pair = {"warrior_id": world.sitter, "opponent_id": world.secret}
+        reply = world.rival.request("challenge", **pair, **choice)
+        assert reply.status_code == (200 if level == "open" else 400)
+        assert ("placement_not_allowed" in reply.text) == (level != "open")
+
+
+@pytest.mark.parametrize(("own", "matchs"), [("closed", "open"), ("open", "closed")])
+def test_the_stricter_of_a_warriors_ruleset_and_the_matchs_applies(server, world, own, matchs):
+    server.admin.set_visibility(ruleset="tiny", visibility=own)
+    server.admin.set_visibility(ruleset="nano", visibility=matchs)
+    target = world.rival.submit(SITTER, "nano")
+    match = world.owner.challenge(warrior_id=world.secret, opponent_id=target)
+    seen = world.rival.get_match(match_id=match["id"])
+    assert seen["status"] == "done"
+    assert not {"forensics", "seed"} & set(seen)
+
+
+def test_an_owner_reads_their_own_assembly_errors(world):
+    refused = refusal(
+        world.owner.enter_hill, warrior_id=world.owner.submit("nop 1234", "94"), hill="88"
+    )
+    assert "nop 1234" in json.dumps(refused.details)
