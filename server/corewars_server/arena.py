@@ -106,6 +106,8 @@ class Arena:
         running = asyncio.wrap_future(self._computers.submit(work))
         # The turn lasts as long as the work, or hanging up would win another thread.
         running.add_done_callback(lambda _: turn.release())
+        # If the caller has gone, asyncio would log the unread error, and the source in it.
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(running)
 
     async def wait_for(

@@ -36,13 +36,16 @@ async def _serve(settings: Settings) -> None:
         settings = replace(settings, port=listener.getsockname()[1])
         async with Arena.open(settings) as arena:
             stop = _stop_on_signal(arena)
+            log.info("Starting on %s; a first start takes a few seconds", settings.data)
+            # One left by a crash could point `corewars invite` at whatever has the port now.
+            url_file = settings.data / datadir.SERVER_URL
+            url_file.unlink(missing_ok=True)
             await _check_trust(arena)
             await arena.house_seated()
             if stop.is_set():
                 return
             application = app.create(arena)
             listener.listen()
-            url_file = settings.data / datadir.SERVER_URL
             datadir.write_private(url_file, settings.local_url)
             log.info("The arena is open at %s, with MCP at %s/mcp", settings.url, settings.url)
             log.info("Add a player: corewars invite NAME --data %s", settings.data)

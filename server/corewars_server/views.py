@@ -91,7 +91,7 @@ class MatchForensics(BaseModel):
     mean_max_processes: int
     mean_cells_written: int
     mean_cells_lost_to_opponent: int
-    mean_processes_died: int
+    mean_processes_died: float
     median_win_cycle: int | None = optional("How fast it wins.")
     median_loss_cycle: int | None = optional("How fast it loses.")
     example_win: int | None = optional("A round that it won.")

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -32,6 +33,11 @@ def variant(code, name=None):
     """The same behaviour under a hash of its own."""
     number = next(_serial)
     return f";name {name or f'W{number}'}\n{code}dat #{number % 79}, #{number // 79}\n"
+
+
+def _cap_memory():
+    """Most of this is for the stacks of threads, which count although they are barely used."""
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
 
 
 def environment(**extra):
@@ -132,7 +138,9 @@ class Server:
         (self.data / "server.url").unlink(missing_ok=True)
         command = [COREWARS, "serve", "--data", self.data, "--port", "0", *self.options]
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(command, stderr=log, env=environment(**self.env))
+            self.process = subprocess.Popen(
+                command, stderr=log, env=environment(**self.env), preexec_fn=_cap_memory
+            )
 
     def start(self):
         self.launch()

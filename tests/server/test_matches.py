@@ -43,7 +43,7 @@ def test_a_challenge_is_the_librarys_match(alice, ruleset, sources, rounds):
     [
         ("; falls off\nmov 0, 5\n", "empty core", None),
         ("jmp 1\ndat #1, #1 ; here\n", "fatal as loaded", 2),
-        ("mov 2, 1\njmp 0 ; here\ndat #1, #1\n", "writing to it itself", 2),
+        ("mov 2, 1\njmp 0 ; here\ndat #1, #1\n", "changed this line itself", 2),
         ("mov 2, 10\njmp 9\ndat #1, #1\n", "own bomb", None),
         ("; sits still\njmp 0 ; here\n", "opponent overwrote", 2),
     ],

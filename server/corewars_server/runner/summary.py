@@ -35,7 +35,7 @@ class Pattern:
             return "ran a cell that it wrote itself, such as its own bomb or a broken copy"
         if self.death.written_at == 0:
             return "reached this line, which was fatal as loaded"
-        return "ran this line after writing to it itself"
+        return "overwrote or changed this line itself, then ran it"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Summary:
     max_processes: int
     cells_written: int
     cells_lost_to_opponent: int
-    processes_died: int
+    processes_died: float
     median_win_cycle: int | None
     median_loss_cycle: int | None
     example_win: int | None
@@ -62,7 +62,7 @@ def summarise(result: corewars.Match, seat: int, source: str) -> Summary:
         max_processes=round(fmean(r.max_processes for r in records)),
         cells_written=round(fmean(r.cells_written for r in records)),
         cells_lost_to_opponent=round(fmean(r.cells_lost_to_opponent for r in records)),
-        processes_died=round(fmean(r.death_count for r in records)),
+        processes_died=round(fmean(r.death_count for r in records), 1),
         median_win_cycle=median_low(one.cycles for one in won) if won else None,
         median_loss_cycle=median_low(death.cycle for _, death in fatal) if fatal else None,
         example_win=won[0].index if won else None,

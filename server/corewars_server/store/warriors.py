@@ -45,6 +45,6 @@ def owned_by(session: Session, player_id: int, limit: int, before_id: int | None
     return list(session.exec(query.order_by(col(Warrior.id).desc()).limit(limit)))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def assembled(source: str, rules: corewars.Rules) -> corewars.Warrior:
     return corewars.assemble(source, rules=rules)

@@ -1,0 +1,71 @@
+"""The manual names everything, and its examples run."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from server.harness import PATIENCE, environment
+
+from corewars.cli import app
+from corewars_server.operations import REGISTRY
+
+DOCS = Path(__file__).parents[2] / "docs"
+API, HOSTING = ((DOCS / name).read_text() for name in ("api.md", "server.md"))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+
+
+def run(command, server, **env):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    result = subprocess.run(
+        command,
+        cwd=server.data.parent,
+        env=environment(PATH=path, no_proxy="*", **env),
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize("name", REGISTRY)
+def test_every_operation_is_documented(name):
+    operation = REGISTRY[name]
+    signature = f"{name}({', '.join(operation.arguments.model_fields)})"
+    assert f"| `{signature}` | `{operation.method} {operation.path}` |" in API
+
+
+@pytest.mark.parametrize("command", ["serve", "invite"])
+def test_every_option_is_documented(command):
+    parameters = typer.main.get_command(app).commands[command].params
+    options = [option for option in parameters if option.opts[0].startswith("--")]
+    assert options
+    for option in options:
+        assert f"`{option.opts[0]}" in HOSTING
+        assert f"`{option.envvar}`" in HOSTING
+
+
+def test_the_hosting_examples_run(start_server):
+    serving = [block for block in blocks(HOSTING, "sh") if block.startswith("corewars serve")]
+    server = start_server(*(word for block in serving for word in block.split()[2:]))
+    (server.data.parent / "corewars-data").symlink_to(server.data)
+    script = "".join(block for block in blocks(HOSTING, "sh") if block not in serving)
+    assert "https://arena.example.org/mcp" in run(["sh", "-ec", script], server)
+    assert server.admin.get_rules(ruleset="nano")["visibility"] == "open"
+    assert server.admin.get_hill_standings(hill="94nop")["size"] == 30
+
+
+def test_the_players_examples_run(server, alice):
+    env = {"URL": server.url, "TOKEN": alice.token}
+    (program,) = blocks(API, "python")
+    assert re.match(r"(admitted|rejected) \d", run([sys.executable, "-c", program], server, **env))
+    assert '"created":true' in run(["sh", "-ec", "".join(blocks(API, "sh"))], server, **env)
+    assert [list(json.loads(block)) for block in blocks(API, "json")] == [["mcpServers"], ["error"]]
