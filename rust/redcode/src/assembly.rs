@@ -2,11 +2,11 @@
 
 use crate::expression::{Evaluator, Registers};
 use crate::limits::{MAX_TOKENS_KEPT, MAX_TOKENS_READ};
-use crate::report::{Report, excerpt};
+use crate::report::Report;
 use crate::source::Source;
 use crate::substitute::Substituter;
-use crate::symbols::{Symbol, Symbols};
-use crate::token::{Place, Row, Token, tokenize};
+use crate::symbols::Symbols;
+use crate::token::{Keyword, Place, Row, Token, tokenize};
 use crate::{Dialect, Settings};
 
 pub(crate) struct Assembly<'a> {
@@ -19,6 +19,8 @@ pub(crate) struct Assembly<'a> {
     pub rows: Vec<Row>,
     pub registers: Registers,
     pub reads_match: bool,
+    /// Keywords refused as labels, so that their uses are not mistakes of their own.
+    pub keywords_as_labels: Vec<Keyword>,
     pub substituter: Substituter,
     pub evaluator: Evaluator,
     /// Scratch space for the expression being evaluated.
@@ -39,6 +41,7 @@ impl<'a> Assembly<'a> {
             rows,
             registers: Registers::new(settings.warriors),
             reads_match: false,
+            keywords_as_labels: Vec::new(),
             substituter: Substituter::default(),
             evaluator: Evaluator::default(),
             terms: Vec::new(),
@@ -77,12 +80,5 @@ impl<'a> Assembly<'a> {
     pub fn refuse_expansion(&mut self, verb: &str, limit: usize, place: Place) {
         let message = format!("FOR and EQU {verb} more than the expansion limit of {limit} tokens");
         self.report.stop("expansion_limit", place, message, "repeat less text, or fewer times");
-    }
-}
-
-impl Symbols<'_> {
-    /// A name made fit to quote in a message.
-    pub fn shown(&self, symbol: Symbol) -> String {
-        excerpt(self.name(symbol))
     }
 }

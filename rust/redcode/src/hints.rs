@@ -45,6 +45,7 @@ pub(crate) fn closest_keyword(word: &str) -> Option<(usize, Keyword)> {
         .filter(|&(distance, _)| distance <= allowed)
         // Swapped letters are the likeliest slip: "jpm" is JMP, though as near to others.
         .min_by_key(|&(distance, keyword)| {
-            (distance, keyword.as_str().chars().filter(|&c| !word.contains(c)).count())
+            let new_letters = keyword.as_str().chars().filter(|&c| !word.contains(c)).count();
+            (distance, new_letters, !word.starts_with(&keyword.as_str()[..1]))
         })
 }

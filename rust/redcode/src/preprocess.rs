@@ -125,6 +125,13 @@ impl Preprocessor<'_, '_> {
         let earlier = self.pending.len();
         while let Some(token) = self.assembly.next_token(&mut row) {
             match token.kind {
+                Kind::Keyword(keyword) if self.is_used_as_label(keyword, &row) => {
+                    self.refuse_keyword_label(keyword, token.place);
+                    self.take_colon(&mut row);
+                    if self.keyword_ahead(&row) == Some(Keyword::Equ) {
+                        return;
+                    }
+                }
                 Kind::Keyword(keyword) => return self.keyword(keyword, token.place, row, earlier),
                 Kind::Word(name) => {
                     self.open_equ.clear();
@@ -213,8 +220,7 @@ impl Preprocessor<'_, '_> {
 
     fn check_length(&mut self) {
         let (length, limit) = (self.length, self.max_length());
-        // At the start of its line, so that a mistake in the instruction itself is still told.
-        if let Some(place) = self.excess.map(|place| Place { spaced: !place.spaced, ..place }) {
+        if let Some(place) = self.excess {
             self.assembly.report.error("length_limit", place, || {
                 let message =
                     format!("the warrior has {length} instructions; the length limit is {limit}");

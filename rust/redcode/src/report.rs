@@ -17,6 +17,12 @@ struct Entry {
     advice: Advice,
 }
 
+impl Entry {
+    fn is(&self, code: &str, place: Place) -> bool {
+        self.place == place && self.code == code
+    }
+}
+
 /// Advice is passed as a closure, since a loop can repeat one mistake many thousands of times.
 pub(crate) struct Report<'a> {
     lines: &'a [Line<'a>],
@@ -33,7 +39,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn error(&mut self, code: &'static str, place: Place, advice: impl FnOnce() -> Advice) {
-        if self.muted || self.stopped || self.errors.iter().any(|error| error.place == place) {
+        if self.muted || self.stopped || self.errors.iter().any(|error| error.is(code, place)) {
             return;
         }
         if self.errors.len() < MAX_DIAGNOSTICS {
@@ -53,7 +59,7 @@ impl<'a> Report<'a> {
     fn wants_warning(&self, code: &'static str, place: Place) -> bool {
         !self.muted
             && self.warnings.len() < MAX_DIAGNOSTICS
-            && !self.warnings.iter().any(|warning| warning.place == place && warning.code == code)
+            && !self.warnings.iter().any(|warning| warning.is(code, place))
     }
 
     /// An error that ends assembly. Later ones would only be its echoes.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::{Index, IndexMut, Range};
 
 use crate::Settings;
+use crate::report::excerpt;
 use crate::token::Place;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,6 +79,11 @@ impl<'a> Symbols<'a> {
 
     pub fn name(&self, symbol: Symbol) -> &str {
         &self[symbol].name
+    }
+
+    /// A name made fit to quote in a message.
+    pub fn shown(&self, symbol: Symbol) -> String {
+        excerpt(self.name(symbol))
     }
 
     /// The names of the labels and EQUs.

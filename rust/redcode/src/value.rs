@@ -16,7 +16,7 @@ pub(crate) enum Purpose {
     Field,
     Pin,
     Count,
-    /// Read as pMARS reads it in every dialect, being a comment.
+    /// Being a comment, it may use every operator and predefined name in any dialect.
     Assertion,
 }
 
@@ -57,6 +57,22 @@ impl Assembly<'_> {
             let after_name = previous.is_some_and(|before| matches!(before.kind, Kind::Word(_)));
             if adjacent && (lite || after_name) {
                 self.report_fault(Fault::ExpectedOperator, token);
+                return None;
+            }
+            // Stop here, or the words of a comment in another style would be unknown labels.
+            let is_foreign = match token.kind {
+                Kind::Keyword(keyword) if self.keywords_as_labels.contains(&keyword) => {
+                    return None;
+                }
+                Kind::Sign('/') => previous.is_some_and(|before| before.is('/')),
+                Kind::Sign(sign) => !"+-*%!<>=&|()".contains(sign),
+                _ => false,
+            };
+            if is_foreign {
+                let after_value = previous.is_some_and(|before| before.kind.ends_value());
+                let fault =
+                    if after_value { Fault::ExpectedOperator } else { Fault::ExpectedValue };
+                self.report_fault(fault, token);
                 return None;
             }
             if !token.kind.is_marker() {
@@ -112,7 +128,7 @@ impl Assembly<'_> {
         purpose: Purpose,
         lite: bool,
     ) -> Option<i64> {
-        let reading = if lite { Reading::ORDINARY } else { Reading::PMARS };
+        let reading = if self.is_lite() { Reading::ORDINARY } else { Reading::PMARS };
         let before = self.registers.clone();
         match self.evaluator.evaluate(terms, reading, &self.symbols, &mut self.registers) {
             Ok(value) => {
@@ -246,8 +262,8 @@ fn syntax_advice(fault: Fault, kind: Kind, shown: &str) -> Advice {
     let fix = match kind {
         _ if fault == Fault::Unfinished => "finish the expression",
         Kind::Keyword(_) => "write one instruction a line; an opcode cannot be a label",
-        Kind::Sign('#' | '$' | '@' | '{' | '}') => "give an operand one mode, at its start",
-        Kind::Sign('<' | '>') => "give an operand one mode, at its start",
+        Kind::Sign('#') => "give an operand one mode, at its start; a comment begins with \";\"",
+        Kind::Sign('$' | '@' | '{' | '}' | '<' | '>') => "give an operand one mode, at its start",
         Kind::Sign('.') => "write whole numbers; a modifier goes right after the opcode",
         Kind::Sign(',') => "give one value here",
         Kind::Sign('=') => "compare with \"==\"; only a single letter can be assigned to",

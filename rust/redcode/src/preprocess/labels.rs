@@ -3,7 +3,7 @@
 use super::Preprocessor;
 use crate::assembly::Assembly;
 use crate::symbols::{Lapse, Meaning, Symbol};
-use crate::token::{Keyword, Place, Row};
+use crate::token::{Keyword, Kind, Place, Row, Token};
 
 /// As in pMARS. More is nearly always prose that lacks its semicolon.
 const MAX_STACKED_LABELS: usize = 7;
@@ -53,6 +53,29 @@ impl Preprocessor<'_, '_> {
             _ => return self.reuse_label(name, place, rest),
         }
         true
+    }
+
+    /// Tells `sub mov 0, 1` and `end:` from `jmp sub`.
+    pub(super) fn is_used_as_label(&self, keyword: Keyword, rest: &Row) -> bool {
+        match self.assembly.tokens[rest.clone()] {
+            _ if matches!(keyword, Keyword::Equ | Keyword::Rof) => false,
+            [next, ..] if next.is(':') => true,
+            [Token { kind: Kind::Keyword(_), .. }, after, ..] => {
+                after.is('.') || (after.place.spaced && !after.is(','))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn refuse_keyword_label(&mut self, keyword: Keyword, place: Place) {
+        if !self.assembly.keywords_as_labels.contains(&keyword) {
+            self.assembly.keywords_as_labels.push(keyword);
+        }
+        self.assembly.report.error("reserved_name", place, || {
+            let name = keyword.as_str().to_ascii_lowercase();
+            let message = format!("\"{name}\" is a keyword, so it cannot be a label");
+            (message, format!("choose another name, such as \"{name}1\""))
+        });
     }
 
     fn is_defined_elsewhere(&self, name: Symbol, place: Place) -> bool {

@@ -146,7 +146,7 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    pub(super) fn warn_missing_rof(&mut self, place: Place, outcome: &str) {
+    fn warn_missing_rof(&mut self, place: Place, outcome: &str) {
         self.assembly.report.warn("missing_rof", place, || {
             (format!("this FOR has no ROF, so {outcome}"), "end the block with \"rof\"".into())
         });
