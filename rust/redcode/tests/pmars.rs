@@ -41,6 +41,7 @@ fn labels() {
         ("aa dat 1 | bb aa dat 2 | dat bb", &[1, 0]),
         ("aa dat 1 | aa is prose, really | dat 2", &[1, 2]),
         ("aa | aa dat aa", &[0]),
+        ("top top | dat top", &[0]),
         ("aa dat AA | AA dat aa", &[1, -1]),
         ("a b c d e f g dat g", &[0]),
     ]);

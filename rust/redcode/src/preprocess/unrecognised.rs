@@ -123,6 +123,9 @@ impl Preprocessor<'_, '_> {
         else {
             return;
         };
+        if operand == suspect.name {
+            return;
+        }
         self.doubted.insert(operand, suspect);
         let Assembly { symbols, report, .. } = &mut *self.assembly;
         report.warn("opcode_as_label", suspect.place, || {
