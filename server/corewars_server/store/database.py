@@ -87,4 +87,5 @@ def _begin(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
     else:
         connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
+        # Takes the write lock now; taken after a read, it fails instead of waiting.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
