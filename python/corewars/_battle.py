@@ -147,18 +147,22 @@ def _plan(
             raise SettingsError('rounds="all" is for two warriors; give a melee a number of rounds')
         return None
     if isinstance(rounds, Iterable):
-        placements = [_placement(warriors, rules, *placement) for placement in rounds]
+        placements = [_placement(warriors, rules, placement) for placement in rounds]
         whole_number("the number of placements", len(placements), 1, MAX_ROUNDS)
         return placements
     return random_seed() if seed is None else seed, whole_number("rounds", rounds, 1, MAX_ROUNDS)
 
 
-def _placement(
-    warriors: int, rules: Rules, positions: Sequence[int], first: int
-) -> tuple[tuple[int, ...], int]:
+def _placement(warriors: int, rules: Rules, placement: Placement) -> tuple[tuple[int, ...], int]:
+    try:
+        (*positions,), first = placement
+    except (TypeError, ValueError):
+        raise SettingsError(
+            f"a placement is (positions, first), as in ((0, 4000), 0), not {placement!r:.40}"
+        ) from None
     if len(positions) != warriors:
         raise SettingsError(f"{warriors} warriors need {warriors} positions, not {len(positions)}")
-    positions = tuple([whole_number("a position", p, 0, rules.core_size - 1) for p in positions])
+    positions = [whole_number("a position", p, 0, rules.core_size - 1) for p in positions]
     ring = sorted(positions)
     for before, after in pairwise([*ring, ring[0] + rules.core_size]):
         if after - before < rules.min_separation:
@@ -166,7 +170,7 @@ def _placement(
                 f"positions {before} and {after % rules.core_size} are closer than "
                 f"min_separation ({rules.min_separation})"
             )
-    return positions, whole_number("the first mover", first, 0, warriors - 1)
+    return tuple(positions), whole_number("the first mover", first, 0, warriors - 1)
 
 
 def _programs(

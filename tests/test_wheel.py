@@ -1,0 +1,35 @@
+"""The built wheel, installed on its own, away from the checkout."""
+
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+
+
+def test_an_installed_wheel_serves_an_arena(tmp_path):
+    build = f"import backend; backend.build_wheel({str(tmp_path)!r})"
+    paths = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": "build_backend"}
+    subprocess.run([sys.executable, "-c", build], cwd=ROOT, env=os.environ | paths, check=True)
+    (wheel,) = tmp_path.glob("corewars-*-abi3-*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        assert {"corewars/py.typed", "corewars/_core.pyi"} <= set(archive.namelist())
+
+    for arguments in (["venv", "-p", sys.executable], ["pip", "install", "-p", ".venv", wheel]):
+        subprocess.run([BIN / "uv", "--quiet", *arguments], cwd=tmp_path, check=True)
+    command = [tmp_path / ".venv/bin/corewars", "serve", "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as server:
+        try:
+            assert any("http://" in line for line in server.stdout)
+            url = (tmp_path / "corewars-data/server.url").read_text().strip()
+            with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+                assert len(client.get("/api/hills/cw88lite").json()["standings"]) == 5
+                assert client.get("/api/rulesets/94").json()["examples"]
+        finally:
+            server.terminate()
