@@ -45,8 +45,8 @@ def test_errors_point_at_the_mistake():
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.splitlines()[:3] == [
         'typo.red:2:6: error: unknown label "ptr2" (did you mean "ptr"?)',
-        "            mov ptr2, 1",
-        "                ^",
+        "     mov ptr2, 1",
+        "         ^",
     ]
 
 

@@ -9,7 +9,7 @@ TOO_MUCH = {
     "source": ("; padding\n" * 30_000 + "jmp 0", "256"),
     "line": ("dat " + "1+" * 3000 + "1", "4"),
     "for_depth": ("for 1\n" * 33 + "jmp 0\n" + "rof\n" * 33, "32"),
-    "for_steps": ("for 1000\n" * 4 + "rof\n" * 4 + "jmp 0", "100,000"),
+    "for_steps": ("for 1000\n" * 4 + "rof\n" * 4 + "jmp 0", "100000"),
     "equ_depth": ("e0 equ 1\n" + CHAIN + "dat e70", "64"),
     "equ_doubling": ("e0 equ 1\n" + DOUBLING + "dat e40", "limit"),
     "brackets": ("dat " + "(" * 129 + "1" + ")" * 129, "128"),

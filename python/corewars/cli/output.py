@@ -13,7 +13,7 @@ from corewars import Diagnostic
 
 def printable(text: str) -> str:
     """The text with control and direction characters spelled out, so that it stays text."""
-    return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def fail(message: str) -> NoReturn:
@@ -48,9 +48,9 @@ def show_diagnostics(origin: str | None, level: str, diagnostics: Iterable[Diagn
     for item in diagnostics:
         lines = [f"{origin}:{item.line}:{item.column}: {level}: {item.message}"]
         if item.source_line:
-            lines.append(f"    {printable(item.source_line).expandtabs()}")
+            lines.append(f"    {printable(item.source_line)}")
             if item.column <= len(item.source_line) + 1:
-                before = printable(item.source_line[: item.column - 1]).expandtabs()
+                before = printable(item.source_line[: item.column - 1])
                 lines.append(f"    {' ' * _width(before)}^")
         if item.fix:
             lines.append(f"    fix: {item.fix}")

@@ -28,7 +28,8 @@ impl Random {
     /// Rules that have room for `warriors`.
     pub fn rules(&mut self, warriors: u32) -> Rules {
         let core_size = self.pick(&[2, 7, 24, 80, 80, 256, 800, 800, 8000, 65_536]).max(warriors);
-        let divisors: Vec<u32> = (1..=core_size.min(400)).filter(|n| core_size % n == 0).collect();
+        let divisors: Vec<u32> =
+            (1..=core_size.min(400)).filter(|&n| core_size.is_multiple_of(n)).collect();
         let limited = self.0.below(8) == 0;
         let mut limit = || if limited { core_size / self.pick(&divisors) } else { core_size };
         Rules {
