@@ -5,10 +5,10 @@
 ;strategy loop, then wipes backwards what the pattern missed.
 ;assert CORESIZE == 8000
 
-STEP    equ     2930            ; from one pair of bombs to the next
-GAP     equ     1465            ; between the two bombs of a pair
-FIRST   equ     404             ; where the first bomb lands
-PAIRS   equ     790             ; stop before the pattern comes round to this code
+STEP    equ     1030            ; from one pair of bombs to the next
+GAP     equ     2764            ; between the two bombs of a pair
+FIRST   equ     1752            ; where the first bomb lands
+PAIRS   equ     683             ; stop before the pattern comes round to this code
 
 gate    equ     (broom-6)       ; decrementing this cell stops imps there
 broom   dat     <-6, #-8        ; the wipe's bomb and its pointer

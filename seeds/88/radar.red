@@ -6,10 +6,10 @@
 ;strategy core with DAT.
 ;assert CORESIZE == 8000
 
-STEP    equ     2235            ; an odd multiple of 5, so the scan covers every fifth cell
+STEP    equ     296             ; a multiple of 8: of our own lines, the scan sees only `scan`
 
 scan    add     #STEP, aim
-aim     jmz     scan, aim+STEP  ; this line is the last that the scan comes to
+aim     jmz     scan, scan      ; starts from `scan`, so it comes back there last
         mov     loop, @aim
         mov     stun, <aim      ; on finding itself, this overwrites `scan`
         add     #1, aim         ; undo the decrement

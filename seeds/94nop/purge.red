@@ -5,8 +5,8 @@
 ;strategy DAT to kill. Its pointer doubles as a gate that stops imps.
 ;assert CORESIZE == 8000
 
-FIRST   equ     100             ; where the first sweep starts
-TRAIL   equ     -200            ; where the trail of decrements starts
+FIRST   equ     66              ; where the first sweep starts
+TRAIL   equ     -1556           ; where the trail of decrements starts
 
         org     stun
 sweep   dat     stun, FIRST     ; A: what to sweep with; B: where

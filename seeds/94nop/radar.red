@@ -5,10 +5,9 @@
 ;strategy differ. That slows a replicator to a crawl; a wipe with DAT then kills it.
 ;assert CORESIZE == 8000
 
-STEP    equ     2936            ; from one pair of cells to the next
-FIRST   equ     412             ; the first cell examined
-GAP     equ     12              ; between the two cells of a pair
-LOOKS   equ     1500            ; pairs to examine before the wipe
+STEP    equ     260             ; from one pair of cells to the next
+FIRST   equ     1940            ; the first cell examined
+GAP     equ     10              ; between the two cells of a pair
 BITE    equ     2667            ; a process that dies in the wipe damages imps this far on
 
         org     look
@@ -19,7 +18,7 @@ carpet  mov.i   stun, >brush    ; the carpet grows by a cell on every turn
         add.f   stun, look
 look    seq.i   FIRST+GAP, FIRST
         mov.b   look, brush     ; something is there: carry on from just before it
-        djn.b   carpet, #LOOKS
+        jmz.a   carpet, brush   ; until the scan finds us, and the carpet covers `brush`
 stun    spl     #STEP, #STEP    ; the bomb, the scan's step and the wipe's first line
 wipe    mov.i   broom, >brush
         djn.f   wipe, >brush

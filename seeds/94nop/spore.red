@@ -5,10 +5,10 @@
 ;strategy lines. Copies spread faster than a bomber can kill them.
 ;assert CORESIZE == 8000
 
-HOP1    equ     1871            ; distances between copies, chosen to overlap late
-HOP2    equ     3219
-HOP3    equ     2455
-AIM     equ     611             ; where each copy drops its bombs
+HOP1    equ     391             ; distances between copies, chosen to overlap late
+HOP2    equ     4217
+HOP3    equ     3411
+AIM     equ     1756            ; where each copy drops its bombs
 BITE    equ     2667            ; a process that dies on a bomb damages imps this far on
 
         org     start

@@ -6,10 +6,10 @@
 ;strategy scanner before the scanner finds it.
 ;assert CORESIZE == 55440
 
-STEP    equ     2930            ; from one pair of bombs to the next
-GAP     equ     1465            ; between the two bombs of a pair
-FIRST   equ     404             ; where the first bomb lands
-PAIRS   equ     790             ; stop before the pattern comes round to this code
+STEP    equ     22730           ; from one pair of bombs to the next
+GAP     equ     3694            ; between the two bombs of a pair
+FIRST   equ     11079           ; where the first bomb lands
+PAIRS   equ     1352            ; stop before the pattern comes round to this code
 BITE    equ     34117           ; a process that dies in the wipe damages imps this far on
 
         org     throw

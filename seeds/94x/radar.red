@@ -8,7 +8,6 @@
 STEP    equ     2936            ; from one pair of cells to the next
 FIRST   equ     412             ; the first cell examined
 GAP     equ     12              ; between the two cells of a pair
-LOOKS   equ     1500            ; pairs to examine before the wipe
 BITE    equ     34117           ; a process that dies in the wipe damages imps this far on
 
         org     look
@@ -19,7 +18,7 @@ carpet  mov.i   stun, >brush    ; the carpet grows by a cell on every turn
         add.f   stun, look
 look    seq.i   FIRST+GAP, FIRST
         mov.b   look, brush     ; something is there: carry on from just before it
-        djn.b   carpet, #LOOKS
+        jmz.a   carpet, brush   ; until the scan finds us, and the carpet covers `brush`
 stun    spl     #STEP, #STEP    ; the bomb, the scan's step and the wipe's first line
 wipe    mov.i   broom, >brush
         djn.f   wipe, >brush

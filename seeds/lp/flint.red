@@ -6,10 +6,10 @@
 ;strategy scanner before the scanner finds it.
 ;assert CORESIZE == 8000
 
-STEP    equ     2930            ; from one pair of bombs to the next
-GAP     equ     1465            ; between the two bombs of a pair
-FIRST   equ     404             ; where the first bomb lands
-PAIRS   equ     790             ; stop before the pattern comes round to this code
+STEP    equ     2341            ; from one pair of bombs to the next
+GAP     equ     6567            ; between the two bombs of a pair
+FIRST   equ     2764            ; where the first bomb lands
+PAIRS   equ     328             ; stop before the pattern comes round to this code
 BITE    equ     2667            ; a process that dies in the wipe damages imps this far on
 
         org     throw

@@ -5,12 +5,12 @@
 ;strategy core, which are mostly DAT.
 ;assert CORESIZE == 80
 
-STEP1   equ     13              ; how far the source moves on each turn
-STEP2   equ     31              ; and the target
-FROM    equ     20
-FIRST   equ     40
-AIM     equ     -9              ; an empty cell: the pointer for a backward wipe
-TRAIL   equ     50
+STEP1   equ     -2              ; how far the source moves on each turn
+STEP2   equ     -27             ; and the target
+FROM    equ     33
+FIRST   equ     19
+AIM     equ     -22             ; an empty cell: the pointer for a backward wipe
+TRAIL   equ     38
 
         org     start
 start   spl     #STEP1, #STEP2  ; a steady supply of processes, and the steps

@@ -5,11 +5,11 @@
 ;strategy kill, it ties more often than it wins.
 ;assert CORESIZE == 80
 
-SNAG    equ     50              ; a cell to damage in passing
-FROM    equ     20              ; most cells are DAT, so any one will do as a bomb
-AIM1    equ     -10             ; empty cells that serve as pointers
-AIM2    equ     -30
-AIM3    equ     -50
+SNAG    equ     -13             ; a cell to damage in passing
+FROM    equ     -29             ; most cells are DAT, so any one will do as a bomb
+AIM1    equ     -36             ; empty cells that serve as pointers
+AIM2    equ     -6
+AIM3    equ     22
 
         org     start
 start   spl     #0, <SNAG       ; a steady supply of processes

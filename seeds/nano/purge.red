@@ -5,10 +5,10 @@
 ;strategy decrements from a third.
 ;assert CORESIZE == 80
 
-AIM1    equ     -10             ; empty cells that serve as pointers
-AIM2    equ     -35
-TRAIL   equ     -55
-SNAG    equ     20              ; one more cell to damage on every turn
+AIM1    equ     -26             ; empty cells that serve as pointers
+AIM2    equ     -7
+TRAIL   equ     29
+SNAG    equ     -25             ; one more cell to damage on every turn
 
         org     start
 start   spl     #0, <SNAG       ; a steady supply of processes: one hit seldom kills

@@ -5,11 +5,11 @@
 ;strategy the copy, damaging the core on the way.
 ;assert CORESIZE == 80
 
-HOP     equ     27              ; from one copy to the next
-SNAG    equ     50              ; cells to damage in passing
-FROM    equ     11
-AIM     equ     40
-TRAIL   equ     60
+HOP     equ     -19             ; from one copy to the next
+SNAG    equ     19              ; cells to damage in passing
+FROM    equ     7
+AIM     equ     -20
+TRAIL   equ     -37
 
         org     start
 start   spl     #0, <SNAG       ; a steady supply of processes

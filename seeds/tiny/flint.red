@@ -6,10 +6,10 @@
 ;strategy scanner before the scanner finds it.
 ;assert CORESIZE == 800
 
-STEP    equ     130             ; from one pair of bombs to the next
-GAP     equ     65              ; between the two bombs of a pair
-FIRST   equ     44              ; where the first bomb lands
-PAIRS   equ     40              ; stop before the pattern comes round to this code
+STEP    equ     663             ; from one pair of bombs to the next
+GAP     equ     773             ; between the two bombs of a pair
+FIRST   equ     492             ; where the first bomb lands
+PAIRS   equ     13              ; stop before the pattern comes round to this code
 BITE    equ     267             ; a process that dies in the wipe damages imps this far on
 
         org     throw

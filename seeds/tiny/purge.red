@@ -5,8 +5,8 @@
 ;strategy DAT to kill. Its pointer doubles as a gate that stops imps.
 ;assert CORESIZE == 800
 
-FIRST   equ     20              ; where the first sweep starts
-TRAIL   equ     -20             ; where the trail of decrements starts
+FIRST   equ     55              ; where the first sweep starts
+TRAIL   equ     -37             ; where the trail of decrements starts
 
         org     stun
 sweep   dat     stun, FIRST     ; A: what to sweep with; B: where

@@ -5,10 +5,9 @@
 ;strategy differ. That slows a replicator to a crawl; a wipe with DAT then kills it.
 ;assert CORESIZE == 800
 
-STEP    equ     136             ; from one pair of cells to the next
-FIRST   equ     52              ; the first cell examined
-GAP     equ     8               ; between the two cells of a pair
-LOOKS   equ     90              ; pairs to examine before the wipe
+STEP    equ     614             ; from one pair of cells to the next
+FIRST   equ     612             ; the first cell examined
+GAP     equ     6               ; between the two cells of a pair
 BITE    equ     267             ; a process that dies in the wipe damages imps this far on
 
         org     look
@@ -19,7 +18,7 @@ carpet  mov.i   stun, >brush    ; the carpet grows by a cell on every turn
         add.f   stun, look
 look    seq.i   FIRST+GAP, FIRST
         mov.b   look, brush     ; something is there: carry on from just before it
-        djn.b   carpet, #LOOKS
+        jmz.a   carpet, brush   ; until the scan finds us, and the carpet covers `brush`
 stun    spl     #STEP, #STEP    ; the bomb, the scan's step and the wipe's first line
 wipe    mov.i   broom, >brush
         djn.f   wipe, >brush

@@ -5,10 +5,10 @@
 ;strategy lines. Copies spread faster than a bomber can kill them.
 ;assert CORESIZE == 800
 
-HOP1    equ     187             ; distances between copies, chosen to overlap late
-HOP2    equ     321             
-HOP3    equ     245             
-AIM     equ     61              ; where each copy drops its bombs
+HOP1    equ     749             ; distances between copies, chosen to overlap late
+HOP2    equ     489
+HOP3    equ     112
+AIM     equ     299             ; where each copy drops its bombs
 BITE    equ     267             ; a process that dies on a bomb damages imps this far on
 
         org     start
