@@ -30,6 +30,7 @@ from .views import (
     WarriorView,
 )
 
+BRIEF_ERRORS = 8
 BRIEF_LOSSES = 3
 BRIEF_DEATHS_AT_EACH_END = 2
 _STRICTNESS = list(Visibility).index
@@ -73,6 +74,8 @@ class Gate:
         errors = self.diagnostics(error.errors)
         first = errors[0]
         more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        if len(errors) > BRIEF_ERRORS:
+            errors = _without_repeats(errors)
         return Invalid(
             "assembly_failed",
             f"{lead}: line {first.line}: {first.message}{more}",
@@ -252,3 +255,14 @@ class Gate:
         if theirs and self._match_level(match) is not Visibility.OPEN:
             return HIDDEN
         return str(death.instruction)
+
+
+def _without_repeats(errors: list[DiagnosticView]) -> list[DiagnosticView]:
+    """Under the wrong dialect nearly every line fails, and all for the same few reasons."""
+    kept: dict[tuple[str, str | None], DiagnosticView] = {}
+    for error in errors:
+        first = kept.setdefault((error.message, error.fix), error)
+        others = first.also_on_lines or []
+        if error.line != first.line and error.line not in others:
+            first.also_on_lines = [*others, error.line]
+    return list(kept.values())

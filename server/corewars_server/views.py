@@ -23,6 +23,7 @@ class DiagnosticView(BaseModel):
     column: int
     source_line: str
     fix: str | None = optional("What to write instead.")
+    also_on_lines: list[int] | None = optional("Other lines with the same message.")
 
 
 class WarriorRef(BaseModel):

@@ -68,6 +68,7 @@ def test_invite_prints_a_token_and_a_working_configuration(server):
     again = cli("invite", "carol", COREWARS_DATA=str(server.data))
     assert again.returncode == 1
     assert "already a player" in again.stderr
+    assert "/tokens" in again.stderr
 
 
 def test_invite_says_when_no_server_is_running(seated_data):

@@ -9,7 +9,11 @@ import pytest
 from server.harness import BOMBER, DUD, SITTER, Server, cli, refusal, variant
 
 import corewars
-from corewars_server.settings import MAX_OPEN_CALLS_PER_PLAYER, MAX_PENDING_CHALLENGES_PER_PLAYER
+from corewars_server.settings import (
+    MAX_OPEN_CALLS_PER_PLAYER,
+    MAX_PENDING_CHALLENGES_PER_PLAYER,
+    MAX_PENDING_ENTRIES_PER_PLAYER,
+)
 
 
 def backlog(user, count):
@@ -41,6 +45,21 @@ def test_a_backlog_is_bounded_delays_only_its_owner_and_does_not_hold_up_shutdow
         assert server.stop(signal.SIGINT) == 0
         released = {wait.result().json()["status"] for wait in waits if wait is not refused}
     assert released == {"queued"}
+
+
+def test_unfinished_entries_are_bounded_for_each_player(start_server):
+    server = start_server()
+    hog, other = server.player(), server.player()
+    server.admin.configure_hill(hill="cw88lite", cooldown_seconds=0)
+    warriors = [hog.submit(variant(DUD)) for _ in range(MAX_PENDING_ENTRIES_PER_PLAYER + 1)]
+    # The entries' matches wait behind these.
+    backlog(hog, MAX_PENDING_CHALLENGES_PER_PLAYER)
+    for warrior in warriors[:-1]:
+        hog.enter_hill(warrior_id=warrior, hill="cw88lite", timeout=0)
+    refused = refusal(hog.enter_hill, warrior_id=warriors[-1], hill="cw88lite", timeout=0)
+    assert (refused.status, refused.code) == (429, "too_many_entries")
+    assert refused.headers["Retry-After"]
+    assert other.enter(DUD, "nano")["verdict"]
 
 
 def test_matches_and_entries_resume_after_sigkill(start_server):

@@ -4,9 +4,11 @@ import pytest
 from alembic import command
 from sqlalchemy.exc import IntegrityError
 
-from corewars_server.store import players
+import corewars
+from corewars_server.errors import Conflict
+from corewars_server.store import players, warriors
 from corewars_server.store.database import Database, alembic_config
-from corewars_server.store.tables import Token
+from corewars_server.store.tables import Ruleset, Token, Visibility
 
 
 @pytest.fixture
@@ -45,3 +47,22 @@ def test_concurrent_writers_lose_no_update(database):
         list(pool.map(lengthen, range(100)))
     with database.read() as session:
         assert len(players.get(session, "a").name) == 101
+
+
+def test_a_player_at_the_cap_on_warriors_can_only_resubmit(database, monkeypatch):
+    monkeypatch.setattr(warriors, "MAX_WARRIORS_PER_PLAYER", 2)
+    codes = [corewars.assemble(f"jmp {n}") for n in range(3)]
+    with database.write() as session:
+        settings = corewars.PRESETS["94"].to_dict()
+        ruleset = Ruleset(name="94", settings=settings, visibility=Visibility.OPEN, rounds=1)
+        session.add(ruleset)
+        alice, bob = (players.create(session, name).id for name in ("alice", "bob"))
+
+        def created(player, code):
+            return warriors.save(session, player, ruleset, code)[1]
+
+        assert created(alice, codes[0]) and created(alice, codes[1])
+        with pytest.raises(Conflict, match="at most 2 warriors"):
+            created(alice, codes[2])
+        assert not created(alice, codes[0])
+        assert created(bob, codes[2])

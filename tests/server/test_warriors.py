@@ -1,5 +1,5 @@
 import pytest
-from server.harness import BOMBER, refusal, variant
+from server.harness import BOMBER, refusal, tokens, variant
 
 import corewars
 
@@ -60,6 +60,20 @@ def test_a_lone_dat_operand_needs_a_named_ruleset(alice):
 def test_every_mistake_is_reported(alice):
     refused = refusal(alice.submit_warrior, source="jmp nowhere\nmov 0, 1\njmp elsewhere\n")
     assert [error["line"] for error in refused.details["errors"]] == [1, 3]
+
+
+def test_a_warrior_in_the_wrong_dialect_gets_a_short_error_that_names_every_line(alice):
+    reply = alice.request("submit_warrior", source="mov.i >1, >2\n" * 15 + "jmp nowhere\n")
+    modifier, mode, label = reply.json()["error"]["details"]["errors"]
+    assert modifier["also_on_lines"] == mode["also_on_lines"] == list(range(2, 16))
+    assert (label["line"], "also_on_lines" in label) == (16, False)
+    assert tokens(reply.text) < 1000
+
+
+def test_a_name_of_digits_may_come_as_a_number(alice):
+    assert alice.submit_warrior(source=BOMBER, ruleset=94)["ruleset"] == "94"
+    assert alice.tool("get_hill_standings", hill=88).structured_content["name"] == "88"
+    assert refusal(alice.submit_warrior, source=BOMBER, ruleset=True).status == 400
 
 
 def test_names_are_one_short_line_of_plain_text(alice):

@@ -19,6 +19,11 @@ def _not_a_boolean(value: object) -> object:
     return value
 
 
+def _digits_as_text(value: object) -> object:
+    """Models send the rulesets and hills named 94 and 88 as numbers."""
+    return str(value) if type(value) is int else value
+
+
 def _storable(text: str) -> str:
     if "\0" in text:
         raise PydanticCustomError("string_nul", "Text may not contain a NUL character")
@@ -33,7 +38,12 @@ def _storable(text: str) -> str:
 # This goes after any bounds, which would otherwise drop out of the JSON schema.
 Number = BeforeValidator(_not_a_boolean)
 Text = Annotated[str, AfterValidator(_storable)]
-Name = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_storable)]
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=64),
+    AfterValidator(_storable),
+    BeforeValidator(_digits_as_text),
+]
 Id = Annotated[int, Field(ge=1, lt=2**31), Number]
 Timeout = Annotated[
     float,

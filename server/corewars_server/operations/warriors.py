@@ -128,7 +128,7 @@ async def _ruleset(call: Call, name: str, reason: str) -> Ruleset:
     try:
         return await call.arena.read(lambda session: by_name(session, Ruleset, name))
     except NotFound as error:
-        message = f"{error.message}. This name was {reason}; pass one of those as ruleset"
+        message = f"{error.message}. Pass one of those as ruleset; this one was {reason}"
         raise Invalid(error.code, message, **error.details) from None
 
 

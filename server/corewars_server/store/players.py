@@ -35,7 +35,10 @@ def get(session: Session, name: str) -> Player:
 
 def create(session: Session, name: str, role: Role = Role.PLAYER) -> Player:
     if taken := find(session, name):
-        raise Conflict("name_taken", f"there is already a player named {quoted(taken.name)}")
+        message = f"there is already a player named {quoted(taken.name)}"
+        if taken.role is Role.PLAYER:
+            message += f"; POST /api/players/{taken.name}/tokens issues them a token"
+        raise Conflict("name_taken", message)
     player = Player(name=name, folded_name=name.lower(), role=role)
     session.add(player)
     session.flush()
