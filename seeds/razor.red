@@ -4,8 +4,8 @@
 ;strategy Forward bomber. Works up through the core, dropping a DAT on every fifth cell,
 ;strategy two for each turn of its loop.
 
-STEP    equ     130             ; a multiple of 10, and GAP an odd multiple of 5, so that...
-GAP     equ     65              ; ...bombs land on every fifth cell and miss the loop
+STEP    equ     370             ; a multiple of 10, and GAP an odd multiple of 5, so that...
+GAP     equ     185             ; ...bombs land on every fifth cell and miss the loop
 FIRST   equ     100             ; a multiple of 10: how far from `bomb` the run starts
 
         org     throw

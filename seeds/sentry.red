@@ -12,12 +12,13 @@ gate    equ     sweep-MARGIN
 sweep   mov     bomb, <gate
         mov     bomb, <gate
         mov     bomb, <gate
-        mov     bomb, <gate
+        mov     <gate, <gate    ; two cells at once: most cells are DAT, and do as a bomb
         djn     sweep, <gate    ; falls through on a B-field of 1: an imp's trail, or `fence`
 guard   jmp     guard, <gate    ; from then on, only keep the gate
 bomb    dat     #0, #0
 fence   dat     #0, #1          ; stops the sweep before it comes round to the code;
-        dat     #0, #1          ; five cells, since DJN tests only one in five
+        dat     #0, #1          ; six cells, since DJN tests only one in six
+        dat     #0, #1
         dat     #0, #1
         dat     #0, #1
         dat     #0, #1
