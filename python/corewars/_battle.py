@@ -80,6 +80,8 @@ def run_round(
     """
     if positions is not None and seed is not None:
         raise SettingsError("give positions or a seed, not both")
+    if not isinstance(positions, Iterable | None):
+        raise SettingsError("positions takes an address for each warrior, as in (0, 4000)")
     rules = _match_rules(warriors, rules)
     plan = _plan(len(warriors), rules, 1 if positions is None else [(positions, 0)], seed)
     return _one_round(warriors, rules, plan, 0, bool(forensics))

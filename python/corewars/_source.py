@@ -8,8 +8,8 @@ from . import _core
 _ENOUGH = 2 * _core.MAX_SOURCE_BYTES + 4
 
 
-def read_source(path: str | os.PathLike[str]) -> bytes:
-    with open(path, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+def read_source(path: str | os.PathLike[str] | int) -> bytes:
+    with open(path, "rb", closefd=not isinstance(path, int)) as file:
         return file.read(_ENOUGH)
 
 

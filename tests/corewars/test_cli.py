@@ -124,3 +124,9 @@ def test_long_work_shows_a_bar_and_stops_on_ctrl_c():
         finally:
             child.kill()
     assert b"seed 5" in shown
+
+
+def test_standard_input_and_errors_as_json():
+    result = run("assemble", "-", "--format", "json", input=FILES["typo.red"])
+    (error,) = json.loads(result.stdout)["errors"]
+    assert (result.returncode, error["code"], error["line"]) == (1, "unknown_label", 2)

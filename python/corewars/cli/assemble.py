@@ -15,7 +15,7 @@ def assemble(
     output: FormatOption = Format.TABLE,
 ) -> None:
     """Check a warrior and print its listing, which is itself valid Redcode."""
-    (warrior,) = load_warriors([file], rules, overrides)
+    (warrior,) = load_warriors([file], rules, overrides, output)
     if output is Format.JSON:
         show_json(
             {

@@ -32,7 +32,7 @@ def battle(
 ) -> None:
     """Play a match, or with three or more warriors a melee."""
     count = parse_rounds(rounds)
-    warriors = load_warriors(files, rules, overrides)
+    warriors = load_warriors(files, rules, overrides, output)
     seed = corewars.random_seed() if seed is None else seed
     with progress_bar(f"seed {seed}") as progress:
         match = corewars.battle(

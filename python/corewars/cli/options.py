@@ -1,6 +1,8 @@
 """Options and arguments that several commands share."""
 
+import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,7 +14,7 @@ from corewars import PRESETS, Rules, SettingsError, Warrior
 from corewars._rules import as_rules
 from corewars._source import read_source
 
-from .output import fail, show_diagnostics
+from .output import fail, show_diagnostics, show_json
 
 
 class Format(StrEnum):
@@ -48,22 +50,25 @@ def parse_rounds(text: str) -> int | Literal["all"]:
 
 
 def load_warriors(
-    files: Sequence[Path], ruleset: str | None, overrides: Sequence[str] | None
+    files: Sequence[Path], ruleset: str | None, overrides: Sequence[str] | None, output: Format
 ) -> list[Warrior]:
     """Assemble every file under the same rules, or exit with the errors of them all."""
     sources = [_read(file) for file in files]
     rules = as_rules(ruleset or _declared_preset(sources))
     if overrides:
         rules = rules.replace(**dict(map(_override, overrides)))
-    warriors = []
+    warriors, errors = [], []
     for file, source in zip(files, sources, strict=True):
         try:
             warriors.append(corewars.assemble(source, rules))
         except corewars.AssemblyError as error:
             show_diagnostics(str(file), "error", error.errors)
+            errors += [{"file": str(file), **asdict(one)} for one in error.errors]
         else:
             show_diagnostics(str(file), "warning", warriors[-1].warnings)
-    if len(warriors) < len(files):
+    if errors:
+        if output is Format.JSON:
+            show_json({"errors": errors})
         raise typer.Exit(1)
     return warriors
 
@@ -76,7 +81,7 @@ def describe(rules: Rules) -> str:
 
 def _read(file: Path) -> bytes:
     try:
-        return read_source(file)
+        return read_source(sys.stdin.fileno() if str(file) == "-" else file)
     except OSError as error:
         fail(f"cannot read {file}: {error.strerror}")
 

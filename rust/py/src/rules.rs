@@ -16,7 +16,7 @@ impl Rules {
     fn new(rules: &Bound<PyAny>) -> PyResult<Self> {
         let number = |name| rules.getattr(name)?.extract::<u32>();
         let core_size = number("core_size")?;
-        let limit = |name| PyResult::Ok(rules.getattr(name)?.extract::<Option<u32>>()?);
+        let limit = |name| rules.getattr(name)?.extract::<Option<u32>>();
         let engine = mars::Rules {
             dialect: parse(&rules.getattr("dialect")?, "dialect", dialect)?,
             core_size,
