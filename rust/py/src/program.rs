@@ -102,6 +102,7 @@ impl Program {
 }
 
 #[derive(IntoPyObject)]
+#[allow(clippy::large_enum_variant)]
 pub enum Assembled {
     Program(Program),
     Errors(Vec<DiagnosticRow>),
