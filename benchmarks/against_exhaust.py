@@ -5,11 +5,10 @@ python benchmarks/against_exhaust.py FOLDER --rules 94nop
 
 import argparse
 import random
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from common import load, seconds
 from exhaust import Exhaust
 
 import corewars
@@ -23,27 +22,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--matches", type=int, default=250, help="between random warriors")
     parser.add_argument("--rounds", type=int, default=10, help="in each match")
     parser.add_argument("--half", type=int, choices=(0, 1), help="use every other file")
-    parser.add_argument("--repeat", type=int, default=3, help="each match counts its best time")
+    parser.add_argument("--repeat", type=int, default=3, help="passes over the matches")
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
-
-
-def load(folder: Path, rules: corewars.Rules, half: int | None) -> list[corewars.Warrior]:
-    paths = sorted(folder.glob("*.red"))
-    warriors = []
-    for path in paths if half is None else paths[half::2]:
-        try:
-            warriors.append(corewars.load(path, rules))
-        except corewars.AssemblyError:
-            continue
-    # exhaust-ma is given the listing as it stands, which for these depends on the match.
-    return [warrior for warrior in warriors if not warrior.reads_match]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def main() -> None:
@@ -54,20 +35,31 @@ def main() -> None:
         raise SystemExit(f"{args.folder} has only {len(warriors)} warriors for {rules.name}")
     chance, exhaust = random.Random(args.seed), Exhaust(rules, args.warriors)
 
-    ours = theirs = watched = 0.0
-    different = 0
-    for _ in range(args.matches):
-        field, seed = chance.sample(warriors, args.warriors), chance.getrandbits(53)
-        battle = partial(corewars.battle, *field, rounds=args.rounds, seed=seed, threads=1)
-        match = battle()
-        # Taking turns within each match exposes both to the same noise.
-        times = []
-        for _ in range(args.repeat):
-            elapsed, survivors = exhaust.play(match)
-            times.append((elapsed, seconds(battle), seconds(partial(battle, forensics=True))))
-        best = [min(column) for column in zip(*times, strict=True)]
-        theirs, ours, watched = theirs + best[0], ours + best[1], watched + best[2]
-        different += sum(r.survivors != s for r, s in zip(match.rounds, survivors, strict=True))
+    battles = [
+        partial(
+            corewars.battle,
+            *chance.sample(warriors, args.warriors),
+            rounds=args.rounds,
+            seed=chance.getrandbits(53),
+            threads=1,
+        )
+        for _ in range(args.matches)
+    ]
+    matches = [battle() for battle in battles]
+    # Whole passes, so that no branch predictor can learn a short match by heart; in turn, so that
+    # all three meet the same noise. Each match counts its best time.
+    passes: list[list[list[float]]] = [[], [], []]
+    for _ in range(args.repeat):
+        replays = [exhaust.play(match) for match in matches]
+        passes[0].append([elapsed for elapsed, _ in replays])
+        passes[1].append([seconds(battle) for battle in battles])
+        passes[2].append([seconds(partial(battle, forensics=True)) for battle in battles])
+    theirs, ours, watched = (sum(map(min, zip(*times, strict=True))) for times in passes)
+    different = sum(
+        played.survivors != alive
+        for match, (_, survivors) in zip(matches, replays, strict=True)
+        for played, alive in zip(match.rounds, survivors, strict=True)
+    )
 
     rounds = args.matches * args.rounds
     print(f"{rules.name}: {len(warriors)} warriors, {args.warriors} a match, {rounds} rounds")

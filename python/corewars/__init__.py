@@ -6,7 +6,9 @@
 10
 """
 
-from ._battle import MAX_ROUNDS, MAX_SEED, battle, random_seed, replay, run_round
+from ._arguments import MAX_ROUNDS, MAX_SEED, random_seed
+from ._batch import Matrix, gauntlet, round_robin
+from ._battle import battle, replay, run_round
 from ._core import ENGINE_VERSION, MAX_SOURCE_BYTES
 from ._core import VERSION as __version__
 from ._errors import AssemblyError, CorewarsError, Diagnostic, SettingsError
@@ -30,6 +32,7 @@ __all__ = [
     "Forensics",
     "Instruction",
     "Match",
+    "Matrix",
     "Round",
     "Rules",
     "SettingsError",
@@ -38,9 +41,11 @@ __all__ = [
     "assemble",
     "battle",
     "declared_ruleset",
+    "gauntlet",
     "house",
     "load",
     "random_seed",
     "replay",
+    "round_robin",
     "run_round",
 ]

@@ -16,9 +16,11 @@ __all__ = [
     "Results",
     "Rules",
     "assemble",
+    "build",
     "declared_ruleset",
     "decode",
     "play",
+    "play_batch",
 ]
 
 ENGINE_VERSION: Final[int]
@@ -32,9 +34,12 @@ VERSION: Final[str]
 
 _Instruction: TypeAlias = tuple[str, str, str, int, str, int]
 _Diagnostic: TypeAlias = tuple[str, str, int, int, str, str | None]
-_Death: TypeAlias = tuple[int, int, _Instruction, tuple[int, int] | None, bool]
+_Death: TypeAlias = tuple[int, int, _Instruction, tuple[int, int] | None, bool, int | None]
 _Forensics: TypeAlias = tuple[int, int, int, int, int, list[_Death]]
-_Plan: TypeAlias = tuple[int, int] | list[tuple[tuple[int, ...], int]] | None
+_Round: TypeAlias = tuple[
+    int, tuple[int, ...], int, int | None, tuple[int, ...], int, list[_Forensics] | None
+]
+_Plan: TypeAlias = tuple[int, int] | list[tuple[list[int], int]] | None
 
 @final
 class Rules:
@@ -67,13 +72,21 @@ class Program:
 @final
 class Results:
     def __len__(self) -> int: ...
-    def survivals(self) -> list[list[int]]: ...
-    def round(self, row: int) -> tuple[int, list[int], int, int, int]: ...
-    def forensics(self, row: int) -> list[_Forensics] | None: ...
+    def survivals(self) -> tuple[tuple[int, ...], ...]: ...
+    def round(self, row: int) -> _Round: ...
 
 def assemble(
     source: str, rules: Rules, rounds: int, warriors: int
 ) -> Program | list[_Diagnostic]: ...
+def build(
+    code: Sequence[_Instruction],
+    rules: Rules,
+    name: str,
+    author: str,
+    start: int,
+    pin: int | None,
+    first_line: int,
+) -> Program: ...
 def decode(source: bytes) -> str: ...
 def declared_ruleset(source: str) -> str | None: ...
 def play(
@@ -85,3 +98,11 @@ def play(
     threads: int | None,
     progress: Callable[[int, int], object] | None,
 ) -> Results: ...
+def play_batch(
+    rules: Rules,
+    challengers: Sequence[Program],
+    opponents: Sequence[Program] | None,
+    plan: _Plan,
+    threads: int | None,
+    progress: Callable[[int, int], object] | None,
+) -> list[list[list[int]]]: ...

@@ -50,6 +50,8 @@ class SettingsError(CorewarsError):
 
 def whole_number(name: str, value: SupportsIndex, low: int, high: int) -> int:
     """`value` as an int, if it is one in the range. NumPy's integers count; True does not."""
+    if type(value) is int and low <= value <= high:
+        return value
     try:
         number = operator.index(value)
     except TypeError:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from operator import mul
 from typing import Any, Literal, overload
 
 from . import _core
 from ._instruction import Instruction
 from ._rules import Rules
 from ._warrior import Warrior
+
+Writer = Literal["self", "opponent", "initial"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +21,7 @@ class Death:
     cycle: int
     pc: int
     instruction: Instruction
-    cell_written_by: Literal["self", "opponent", "initial"]
+    cell_written_by: Writer
     written_at: int | None
     """The cycle of the cell's last write: 0 for loading, None if there was none."""
     foreign: bool
@@ -59,14 +63,10 @@ class Round:
 class Rounds(Sequence[Round]):
     """A match's rounds. They stay packed in the extension until they are looked at."""
 
-    __slots__ = ("_core_size", "_programs", "_results")
+    __slots__ = ("_results",)
 
-    def __init__(
-        self, results: _core.Results, programs: Sequence[_core.Program], core_size: int
-    ) -> None:
+    def __init__(self, results: _core.Results) -> None:
         self._results = results
-        self._programs = programs
-        self._core_size = core_size
 
     def __len__(self) -> int:
         return len(self._results)
@@ -77,10 +77,12 @@ class Rounds(Sequence[Round]):
     def __getitem__(self, index: slice) -> tuple[Round, ...]: ...
     def __getitem__(self, index: int | slice) -> Round | tuple[Round, ...]:
         rows = range(len(self))[index]
-        return tuple(map(self.unpack, rows)) if isinstance(rows, range) else self.unpack(rows)
+        if isinstance(rows, range):
+            return tuple(unpack(self._results, row) for row in rows)
+        return unpack(self._results, rows)
 
     def __iter__(self) -> Iterator[Round]:
-        return map(self.unpack, range(len(self)))
+        return (unpack(self._results, row) for row in range(len(self)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rounds | tuple):
@@ -96,42 +98,25 @@ class Rounds(Sequence[Round]):
     def __repr__(self) -> str:
         return f"<{len(self)} rounds>"
 
-    def unpack(self, row: int) -> Round:
-        index, positions, first, alive, cycles = self._results.round(row)
-        survivors = tuple([w for w in range(len(positions)) if alive >> w & 1])
-        winner = survivors[0] if len(survivors) == 1 else None
-        reports = self._results.forensics(row)
-        forensics = None
-        if reports is not None:
-            forensics = tuple(
-                self._forensics(warrior, positions[warrior], warrior not in survivors, report)
-                for warrior, report in enumerate(reports)
-            )
-        return Round(index, tuple(positions), first, winner, survivors, cycles, forensics)
 
-    def _forensics(
-        self, warrior: int, position: int, died: bool, report: "_core._Forensics"
-    ) -> Forensics:
-        lines = self._programs[warrior].lines()
-        deaths = []
-        for cycle, pc, instruction, written, foreign in report[5]:
-            writer, written_at = written or (None, None)
-            offset = (pc - position) % self._core_size
-            deaths.append(
-                Death(
-                    cycle,
-                    pc,
-                    Instruction._make(instruction),
-                    "initial" if writer is None else "self" if writer == warrior else "opponent",
-                    written_at,
-                    foreign,
-                    lines[offset] if offset < len(lines) else None,
-                )
-            )
-        return Forensics(*report[:5], died, tuple(deaths))
+def unpack(results: _core.Results, row: int) -> Round:
+    index, positions, first, winner, survivors, cycles, reports = results.round(row)
+    forensics = None
+    if reports is not None:
+        forensics = tuple([_forensics(w, w not in survivors, r) for w, r in enumerate(reports)])
+    return Round(index, positions, first, winner, survivors, cycles, forensics)
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+def _forensics(warrior: int, died: bool, report: "_core._Forensics") -> Forensics:
+    deaths = []
+    for cycle, pc, instruction, written, foreign, line in report[5]:
+        writer, written_at = written or (None, None)
+        by: Writer = "initial" if writer is None else "self" if writer == warrior else "opponent"
+        deaths.append(Death(cycle, pc, Instruction(*instruction), by, written_at, foreign, line))
+    return Forensics(*report[:5], died, tuple(deaths))
+
+
+@dataclass(frozen=True, repr=False)
 class Match:
     warriors: tuple[Warrior, ...]
     rules: Rules
@@ -139,14 +124,28 @@ class Match:
     """None if the placements were all played, or given."""
     exact: bool
     """Whether every placement was played and no round depended on another."""
-    wins: tuple[int, ...]
-    ties: int
-    """Rounds with more than one survivor."""
-    losses: tuple[int, ...]
-    """Rounds that each warrior did not survive."""
-    scores: tuple[int, ...]
-    """With W warriors and S survivors, each survivor of a round gets `(W*W - 1) // S`."""
+    survivals: tuple[tuple[int, ...], ...]
+    """For each warrior, the rounds that it survived with 1, 2, ... warriors alive."""
     rounds: Sequence[Round]
+
+    @property
+    def wins(self) -> tuple[int, ...]:
+        return tuple([row[0] for row in self.survivals])
+
+    @property
+    def ties(self) -> int:
+        """Rounds with more than one survivor."""
+        return len(self.rounds) - sum(self.wins)
+
+    @property
+    def losses(self) -> tuple[int, ...]:
+        """Rounds that each warrior did not survive."""
+        return tuple([len(self.rounds) - sum(row) for row in self.survivals])
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """With W warriors and S survivors, each survivor of a round gets `(W*W - 1) // S`."""
+        return tuple([score(row) for row in self.survivals])
 
     def __repr__(self) -> str:
         names = " vs ".join(repr(warrior.name) for warrior in self.warriors)
@@ -156,9 +155,11 @@ class Match:
         )
 
 
-def scores(survivals: Sequence[Sequence[int]]) -> tuple[int, ...]:
-    """Each warrior's score, from the rounds that it survived with 1, 2, ... warriors alive."""
-    prize = len(survivals) ** 2 - 1
-    return tuple(
-        sum(count * (prize // alive) for alive, count in enumerate(row, 1)) for row in survivals
-    )
+def score(survivals: Sequence[int]) -> int:
+    """A warrior's points for the rounds that it survived with 1, 2, ... W warriors alive."""
+    return sum(map(mul, survivals, _prizes(len(survivals))))
+
+
+@cache
+def _prizes(warriors: int) -> list[int]:
+    return [(warriors * warriors - 1) // alive for alive in range(1, warriors + 1)]

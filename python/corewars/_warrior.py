@@ -1,26 +1,65 @@
 """Warriors, and assembling them."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
 from . import _core
-from ._errors import AssemblyError, Diagnostic
+from ._errors import AssemblyError, Diagnostic, SettingsError, whole_number
 from ._instruction import Instruction
 from ._rules import Rules, as_rules
 from ._source import as_text, read_source
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Warrior:
-    """A source, assembled under some rules. Made by `assemble` and `load`."""
+    """Code for one set of rules. `assemble` and `load` make one from text.
 
-    source: str
+    The constructor makes one from instructions, with no text in between. Fields may be negative.
+    Raises SettingsError if the rules do not allow the code.
+    """
+
     rules: Rules
-    _program: _core.Program = field(compare=False)
+    _program: _core.Program
+
+    def __init__(
+        self,
+        instructions: Iterable[Instruction],
+        rules: Rules | str = "94",
+        *,
+        start: int = 0,
+        pin: int | None = None,
+        name: str = "Unknown",
+        author: str = "Anonymous",
+    ) -> None:
+        rules = as_rules(rules)
+        if isinstance(instructions, str | bytes):
+            raise TypeError("Warrior() takes instructions; assemble() takes text")
+        code = list(islice(instructions, rules.max_length + 1))
+        if not 0 < len(code) <= rules.max_length:
+            raise SettingsError(f"a warrior has from 1 to {rules.max_length} instructions")
+        start = whole_number("start", start, 0, len(code) - 1)
+        if pin is not None:
+            if rules.dialect != "icws94":
+                raise SettingsError("only ICWS'94 has PIN")
+            pin = whole_number("pin", pin, -(2**63), 2**63 - 1)
+        # In `source`, the code follows name, author, ORG (which '88 lacks) and any PIN.
+        first_line = 3 + (rules.dialect != "icws88") + (pin is not None)
+        name, author = _comment("name", name), _comment("author", author)
+        try:
+            program = _core.build(code, rules.native, name, author, start, pin, first_line)
+        except ValueError as error:
+            raise SettingsError(str(error)) from None
+        vars(self).update(rules=rules, _program=program)
+
+    @cached_property
+    def source(self) -> str:
+        """The text that was assembled, or for a warrior made of instructions one that would be."""
+        return f";name {self.name}\n;author {self.author}\n{self.listing}"
 
     @property
     def name(self) -> str:
@@ -91,6 +130,14 @@ class Warrior:
     def __len__(self) -> int:
         return self._program.length
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Warrior):
+            return NotImplemented
+        return (self.source, self.rules) == (other.source, other.rules)
+
+    def __hash__(self) -> int:
+        return hash((self.source, self.rules))
+
     def __repr__(self) -> str:
         size = f"{len(self)} instruction{'s' * (len(self) > 1)}"
         return f"<Warrior {self.name!r} by {self.author!r}, {size}, {self.rules.name}>"
@@ -111,7 +158,16 @@ def load(path: str | os.PathLike[str], rules: Rules | str = "94") -> Warrior:
 
 def _warrior(source: str | bytes, rules: Rules, origin: str | None) -> Warrior:
     text = as_text(source)
-    return Warrior(text, rules, _assemble(text, rules, 1, 2, origin))
+    warrior = object.__new__(Warrior)
+    vars(warrior).update(source=text, rules=rules, _program=_assemble(text, rules, 1, 2, origin))
+    return warrior
+
+
+def _comment(what: str, text: str) -> str:
+    """The text, if it would read back the same from a `;name` or `;author` line."""
+    if not (text.isprintable() and 0 < len(text.strip()) == len(text) <= 200) or text[-1] == "\\":
+        raise SettingsError(f"{what} must be one trimmed line of up to 200 printable characters")
+    return text
 
 
 def _assemble(

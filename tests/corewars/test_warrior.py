@@ -3,12 +3,13 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corewars
-from corewars import AssemblyError, Instruction, assemble, load
+from corewars import AssemblyError, Instruction, SettingsError, Warrior, assemble, load
 
+IMP = Instruction("MOV", "I", "$", 0, "$", 1)
 SOURCE = """;name Pebble
 ;author Zoë
 ;strategy Throws a bomb,
@@ -73,6 +74,65 @@ def test_any_input_is_a_warrior_or_an_error(source, rules):
         assert error.errors
     else:
         assert assemble(warrior.listing, rules).instructions == warrior.instructions
+
+
+INSTRUCTIONS = st.builds(
+    Instruction,
+    st.sampled_from(["DAT", "MOV", "ADD", "JMP", "CMP", "SEQ", "SLT", "LDP"]),
+    st.sampled_from(["B", "AB", "F", "I"]),
+    st.sampled_from("#$<>"),
+    st.integers(-9000, 9000),
+    st.sampled_from("#$<"),
+    st.integers(-9000, 9000),
+)
+
+
+@settings(max_examples=1500)
+@given(instruction=INSTRUCTIONS, rules=st.sampled_from(["94", "94nop", "88", "cw88lite"]))
+def test_instructions_are_accepted_just_when_some_text_gives_them(instruction, rules):
+    reduced = instruction._replace(a=instruction.a % 8000, b=instruction.b % 8000)
+    text = str(instruction)
+    if not rules.startswith("94"):
+        text = text.replace(f".{instruction.modifier}", "")
+    try:
+        possible = assemble(text, rules).instructions == (reduced,)
+    except AssemblyError:
+        possible = False
+    if possible:
+        assert Warrior([instruction], rules).instructions == (reduced,)
+    else:
+        with pytest.raises(SettingsError, match="instruction 0: these rules do not allow"):
+            Warrior([instruction], rules)
+
+
+@pytest.mark.parametrize(("rules", "pin"), [("94", None), ("94", -3), ("88", None)])
+def test_a_built_warrior_is_one_that_was_assembled_from_its_source(rules, pin):
+    code = assemble("dat #1, #2\njmp -1", rules).instructions
+    built = Warrior(code, rules, start=1, pin=pin, name="Née 7", author="a; b")
+    read = pickle.loads(pickle.dumps(built))
+    assert built == read == assemble(built.source, rules)
+    for part in ("instructions", "start", "pin", "lines", "name", "author", "hash"):
+        assert getattr(built, part) == getattr(read, part)
+    with pytest.raises(AttributeError):
+        built.source = ""
+
+
+@pytest.mark.parametrize(
+    ("code", "options", "cause"),
+    [
+        ([], {}, "from 1 to 100"),
+        ([IMP] * 101, {}, "from 1 to 100"),
+        ([IMP], {"start": 1}, "start"),
+        ([IMP], {"name": "a\nb"}, "one trimmed line"),
+        ([IMP], {"rules": "88", "pin": 1}, "PIN"),
+        ([IMP, IMP._replace(opcode="MVO")], {}, "instruction 1: unknown opcode 'MVO'"),
+        ([IMP._replace(a=2**70)], {}, "instruction 0"),
+        (["mov 0, 1"], {}, "instruction 0"),
+    ],
+)
+def test_impossible_code_is_named(code, options, cause):
+    with pytest.raises(SettingsError, match=cause):
+        Warrior(code, **options)
 
 
 def test_importing_the_library_loads_nothing_heavy():

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use crate::forensics::{Examiner, Warriors};
 use crate::parallel::Worker;
+use crate::repeats::Repeats;
 use crate::{Crew, Forensics, Mars, Outcome, Placement, Rules, Schedule, Stopped, Warrior};
 
 /// Steps between two looks at whether to stop: a few milliseconds.
 const STRETCH: usize = 1 << 20;
 
 /// The most steps that a task of several rounds may come to, and the least that is worth a thread.
-const TASK_STEPS: usize = 1 << 17;
+pub(crate) const TASK_STEPS: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
 pub struct Battle<'a> {
@@ -61,46 +62,50 @@ impl Battle<'_> {
         forensics: bool,
         crew: Crew,
     ) -> Result<Played, Stopped> {
-        let steps = self.warriors.len() * self.rules.max_cycles as usize;
-        let share = if self.is_sequential() { rounds.len() } else { TASK_STEPS / steps }.max(1);
+        let repeats = Repeats::find(self, rounds);
+        let (count, steps) =
+            (repeats.distinct(), self.warriors.len() * self.rules.max_cycles as usize);
+        let share = if self.is_sequential() { count } else { TASK_STEPS / steps }.max(1);
         let parts = crew.run(
-            rounds.len().div_ceil(share),
+            count.div_ceil(share),
             || Mars::new(self.rules),
             |mars, task, worker| {
-                let start = rounds.start + task * share;
-                self.play_in_order(mars, start..rounds.end.min(start + share), forensics, worker)
+                let rows = task * share..count.min((task + 1) * share);
+                self.play_in_order(mars, &repeats, rows, forensics, worker)
             },
         )?;
-        let mut played = Played::default();
-        for part in parts {
-            played.outcomes.extend(part.outcomes);
-            played.forensics.extend(part.forensics);
-        }
-        Ok(played)
+        let played = parts.into_iter().reduce(|mut whole, part| {
+            whole.outcomes.extend(part.outcomes);
+            whole.forensics.extend(part.forensics);
+            whole
+        });
+        Ok(repeats.spread(played.unwrap_or_default(), self.warriors.len()))
     }
 
-    fn play_in_order(
+    /// Plays some of the distinct rounds, on this thread.
+    pub(crate) fn play_in_order(
         &self,
         mars: &mut Mars,
-        rounds: Range<usize>,
+        repeats: &Repeats,
+        rows: Range<usize>,
         forensics: bool,
         worker: &mut Worker,
     ) -> Result<Played, Stopped> {
         mars.begin_match(self.warriors);
         if self.is_sequential() {
-            for round in 0..rounds.start {
+            for round in 0..repeats.round(rows.start).0 {
                 self.decide(mars, round, worker)?;
             }
         }
-        let mut played = Played { outcomes: Vec::with_capacity(rounds.len()), forensics: vec![] };
-        for round in rounds {
-            let (outcome, report) = match (forensics, self.warriors.len()) {
-                (false, _) => (self.decide(mars, round, worker)?, vec![]),
-                (true, ..=16) => self.examine::<u16>(mars, round, worker)?,
-                (true, _) => self.examine::<u64>(mars, round, worker)?,
-            };
-            played.outcomes.push(outcome);
-            played.forensics.extend(report);
+        let mut played = Played { outcomes: Vec::with_capacity(rows.len()), forensics: vec![] };
+        for (round, times) in rows.map(|row| repeats.round(row)) {
+            let reports = &mut played.forensics;
+            played.outcomes.push(match (forensics, self.warriors.len()) {
+                (false, _) => self.decide(mars, round, worker)?,
+                (true, ..=16) => self.examine::<u16>(mars, round, worker, reports)?,
+                (true, _) => self.examine::<u64>(mars, round, worker, reports)?,
+            });
+            worker.check_in(times, 0)?;
         }
         Ok(played)
     }
@@ -112,7 +117,7 @@ impl Battle<'_> {
         worker: &mut Worker,
     ) -> Result<Outcome, Stopped> {
         mars.load(self.warriors, &self.placement(round), &mut ());
-        finish(worker, || mars.hurry(STRETCH))
+        self.finish(worker, || mars.hurry(STRETCH))
     }
 
     fn examine<W: Warriors>(
@@ -120,23 +125,28 @@ impl Battle<'_> {
         mars: &mut Mars,
         round: usize,
         worker: &mut Worker,
-    ) -> Result<(Outcome, Vec<Forensics>), Stopped> {
+        reports: &mut Vec<Forensics>,
+    ) -> Result<Outcome, Stopped> {
         let mut examiner = Examiner::<W>::new(self.rules.core_size, self.warriors.len());
         mars.load(self.warriors, &self.placement(round), &mut examiner);
-        let outcome = finish(worker, || mars.advance(STRETCH, &mut examiner))?;
-        Ok((outcome, examiner.report()))
+        let outcome = self.finish(worker, || mars.advance(STRETCH, &mut examiner))?;
+        reports.extend(examiner.reports());
+        Ok(outcome)
     }
-}
 
-/// Runs a round stretch by stretch, so that even the longest can be stopped.
-fn finish(
-    worker: &mut Worker,
-    mut stretch: impl FnMut() -> Option<Outcome>,
-) -> Result<Outcome, Stopped> {
-    loop {
-        let outcome = stretch();
-        worker.check_in(outcome.iter().count())?;
-        if let Some(outcome) = outcome {
+    /// Runs a round stretch by stretch, so that even the longest can be stopped.
+    fn finish(
+        &self,
+        worker: &mut Worker,
+        mut stretch: impl FnMut() -> Option<Outcome>,
+    ) -> Result<Outcome, Stopped> {
+        loop {
+            let Some(outcome) = stretch() else {
+                worker.check_in(0, STRETCH)?;
+                continue;
+            };
+            let clearing = self.rules.core_size as usize / 8;
+            worker.check_in(0, clearing + outcome.cycles as usize * self.warriors.len())?;
             return Ok(outcome);
         }
     }

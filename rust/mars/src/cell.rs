@@ -34,6 +34,12 @@ impl Kind {
         self.0 as usize
     }
 
+    /// Cheaper than `parts`, since the kinds of one opcode are consecutive.
+    pub const fn is(self, opcode: Opcode) -> bool {
+        let each = Modifier::ALL.len() as u16 * 64;
+        self.0.wrapping_sub(opcode as u16 * each) < each
+    }
+
     pub const fn parts(self) -> Parts {
         let operation = self.index() >> 6;
         Parts {
@@ -45,7 +51,7 @@ impl Kind {
     }
 }
 
-/// Converts to and from [`Instruction`].
+/// Converts to an [`Instruction`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(8))]
 pub struct Cell {
@@ -61,18 +67,18 @@ pub(crate) enum Field {
 }
 
 impl Cell {
+    pub(crate) const fn new(
+        Instruction { opcode, modifier, a_mode, a, b_mode, b }: Instruction,
+    ) -> Self {
+        Self { a, b, kind: Kind::new(Parts { opcode, modifier, a_mode, b_mode }) }
+    }
+
     #[inline(always)]
     pub(crate) fn get(self, field: Field) -> usize {
         match field {
             Field::A => self.a.into(),
             Field::B => self.b.into(),
         }
-    }
-}
-
-impl From<Instruction> for Cell {
-    fn from(Instruction { opcode, modifier, a_mode, a, b_mode, b }: Instruction) -> Self {
-        Self { a, b, kind: Kind::new(Parts { opcode, modifier, a_mode, b_mode }) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::BitOr;
 
+use arrayvec::ArrayVec;
 use corewars_redcode::Instruction;
 
 use crate::cell::Cell;
@@ -32,7 +33,7 @@ pub struct Forensics {
     pub spawned: u32,
     pub death_count: u32,
     /// The first few and the last few, in order.
-    pub deaths: Vec<Death>,
+    pub deaths: ArrayVec<Death, { 2 * KEPT }>,
 }
 
 /// A set of warriors. A narrow one keeps the marks in cache; a large melee needs a wide one.
@@ -100,8 +101,8 @@ impl<W: Warriors> Examiner<W> {
         }
     }
 
-    pub fn report(&self) -> Vec<Forensics> {
-        (0..self.lives.len()).map(|warrior| self.forensics(warrior)).collect()
+    pub fn reports(&self) -> impl Iterator<Item = Forensics> {
+        (0..self.lives.len()).map(|warrior| self.forensics(warrior))
     }
 
     fn forensics(&self, warrior: usize) -> Forensics {

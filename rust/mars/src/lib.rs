@@ -6,6 +6,7 @@
 //! What an instruction means is written once, in `execute`. `threaded` compiles a copy of it for
 //! each kind of instruction; `turn` has a plain loop over it for everything that is not hot.
 
+mod batch;
 mod battle;
 mod cell;
 mod core;
@@ -16,6 +17,7 @@ mod observer;
 mod parallel;
 mod placement;
 mod pspace;
+mod repeats;
 mod rules;
 mod splitmix;
 #[cfg(threaded)]
@@ -24,6 +26,7 @@ mod timeline;
 mod turn;
 mod warrior;
 
+pub use batch::{Batch, Tally};
 pub use battle::{Battle, Played};
 pub use cell::Cell;
 pub use forensics::{Death, Forensics};

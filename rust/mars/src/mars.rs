@@ -1,6 +1,6 @@
 //! The machine that plays a round.
 
-use corewars_redcode::Instruction;
+use corewars_redcode::{Instruction, Opcode};
 
 use crate::cell::Cell;
 use crate::core::Core;
@@ -8,10 +8,10 @@ use crate::execute::Limits;
 use crate::observer::{Observer, Turn, Write};
 use crate::pspace::PSpaces;
 use crate::timeline::Timeline;
-use crate::{MAX_WARRIORS, Placement, Rules, Warrior, turn};
+use crate::{Placement, Rules, Warrior, turn};
 
 /// The most steps in one run of the handlers. Bounds the timeline, whatever the cycle limit.
-const WINDOW: usize = 2048;
+const WINDOW: usize = 4096;
 
 /// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,24 +76,24 @@ impl Mars {
         observer: &mut impl Observer,
     ) {
         let (count, size) = (warriors.len(), self.rules.core_size as usize);
-        assert!((1..=MAX_WARRIORS).contains(&count) && count == placement.positions.len());
+        assert!(count == placement.positions.len() && placement.first < count);
         self.cells.clear();
-        self.cells.resize(size, self.rules.dialect.empty_cell().into());
+        self.cells.resize(size, Cell::new(self.rules.dialect.empty_cell()));
 
-        let address =
-            |index: usize, offset| (usize::from(placement.positions[index]) + offset) % size;
+        let address = |index: usize, offset: u16| {
+            (u32::from(placement.positions[index]) + u32::from(offset)) % self.rules.core_size
+        };
         for (index, warrior) in warriors.iter().enumerate() {
             assert_eq!(warrior.core_size, self.rules.core_size);
-            let mut address = address(index, 0);
+            let mut address = address(index, 0) as usize;
             for &cell in &warrior.cells {
                 self.cells[address] = cell;
                 observer.write(Turn::new(index, 0), address, Write::Load);
                 address = if address + 1 == size { 0 } else { address + 1 };
             }
         }
-        let order = (0..count).map(|seat| (placement.first + seat) % count);
-        let starts =
-            order.map(|index| (index, address(index, warriors[index].start.into()) as u16));
+        let order = (placement.first..count).chain(0..placement.first);
+        let starts = order.map(|index| (index, address(index, warriors[index].start) as u16));
         self.timeline.reset(starts, self.rules.max_processes);
         self.steps_left = count * self.rules.max_cycles as usize;
         self.outcome = None;
@@ -114,16 +114,27 @@ impl Mars {
             if self.advance(WINDOW, &mut ()).is_some() {
                 break;
             }
-            if self.nobody_can_die() && !self.pspaces.in_play() {
+            if self.is_certain_tie() {
                 self.end(self.rules.max_cycles);
             }
         }
         self.outcome
     }
 
-    /// A warrior loses at most one process a cycle.
-    fn nobody_can_die(&self) -> bool {
-        self.timeline.fewest_processes() > self.steps_left.div_ceil(self.timeline.alive())
+    fn is_certain_tie(&self) -> bool {
+        use Opcode::*;
+        // A warrior loses at most one process a turn (1% of the steps in 94nop).
+        let outlasting = self.timeline.outlasts(self.steps_left);
+        // Imps and carpets can leave nothing to die of (3% in 94nop, 8% in 88, 11% in lp).
+        (outlasting || self.core_lacks([Dat, Div, Mod]))
+            && (!self.pspaces.in_play() || self.core_lacks([Stp]))
+    }
+
+    /// Opcodes are only ever copied, so once they are gone from the core they are gone for good.
+    fn core_lacks<const N: usize>(&self, opcodes: [Opcode; N]) -> bool {
+        let found = |cell: &Cell| opcodes.iter().fold(false, |found, &op| found | cell.kind.is(op));
+        // Whole blocks are tested without a branch, which the compiler can vectorise.
+        !self.cells.chunks(64).any(|block| block.iter().fold(false, |any, cell| any | found(cell)))
     }
 
     /// One run of the handlers, which a warrior's death cuts short. Gives the steps taken.
@@ -133,18 +144,18 @@ impl Mars {
         let limits = self.rules.has_limits().then_some(limits);
         let (first, seat) =
             self.timeline.open(steps, &raw mut self.pspaces, (&raw mut *observer).cast());
-        // SAFETY: `load` filled the core with reduced cells, `open` has just prepared the run, and
-        // the run stops at a slot within it.
-        let survived = unsafe {
+        // SAFETY: `load` filled the core with reduced cells, and `open` has just prepared the run.
+        unsafe {
             let core = Core::new(&mut self.cells);
-            let last = match limits {
+            match limits {
                 #[cfg(threaded)]
-                None if const { O::HOT } => crate::threaded::run::<O>(core, first, seat),
+                None if const { O::HOT } && (*seat).stride > 1 => {
+                    crate::threaded::run::<O>(core, first, seat, usize::from(*first));
+                }
                 _ => turn::run::<O>(limits, core, first, seat),
-            };
-            last.offset_from_unsigned(first)
-        };
-        self.timeline.pass(survived);
+            }
+        }
+        let survived = self.timeline.close(first);
         self.steps_left -= survived;
         if survived < steps {
             self.bury();
@@ -156,14 +167,14 @@ impl Mars {
     }
 
     fn bury(&mut self) {
-        let (alive, cycle) = (self.timeline.alive(), self.timeline.cycle());
+        let alive = self.timeline.alive();
+        if alive <= 2 {
+            return self.end(self.timeline.cycle());
+        }
         // The dead warrior's share of the remaining steps goes with it, and in pMARS one more.
         let after = self.steps_left - 1;
         self.steps_left = (after - after / alive).saturating_sub(1);
         self.timeline.bury();
-        if alive <= 2 {
-            self.end(cycle);
-        }
     }
 
     fn end(&mut self, cycles: u32) {

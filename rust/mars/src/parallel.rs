@@ -30,15 +30,33 @@ struct Job {
     stopped: AtomicBool,
 }
 
+/// Steps between two looks at the job: a fraction of a millisecond.
+const STEPS_BETWEEN_LOOKS: usize = 1 << 17;
+
 /// One thread's link to its job.
 pub(crate) struct Worker<'a, 'w> {
     job: &'a Job,
     watch: Option<Watch<'w>>,
+    unreported_rounds: usize,
+    unreported_steps: usize,
 }
 
-impl Worker<'_, '_> {
-    /// Reports newly finished rounds, and learns whether to go on.
-    pub fn check_in(&mut self, rounds: usize) -> Result<(), Stopped> {
+impl<'a, 'w> Worker<'a, 'w> {
+    fn new(job: &'a Job, watch: Option<Watch<'w>>) -> Self {
+        Self { job, watch, unreported_rounds: 0, unreported_steps: 0 }
+    }
+
+    /// Counts work done, and learns whether to go on. Short rounds are reported together, or
+    /// threads would spend their time passing the job's counters back and forth.
+    pub fn check_in(&mut self, rounds: usize, steps: usize) -> Result<(), Stopped> {
+        self.unreported_rounds += rounds;
+        self.unreported_steps += steps;
+        if self.unreported_steps < STEPS_BETWEEN_LOOKS { Ok(()) } else { self.look() }
+    }
+
+    fn look(&mut self) -> Result<(), Stopped> {
+        let rounds = self.unreported_rounds;
+        (self.unreported_rounds, self.unreported_steps) = (0, 0);
         let done = self.job.rounds_done.fetch_add(rounds, Relaxed) + rounds;
         if self.watch.as_mut().is_some_and(|watch| watch(done).is_break()) {
             self.job.stopped.store(true, Relaxed);
@@ -66,7 +84,7 @@ impl Crew<'_> {
                 results.push((index, task(&mut state, index, worker)?));
             }
         };
-        let mut leader = Worker { job, watch: Some(self.watch) };
+        let mut leader = Worker::new(job, Some(self.watch));
         // Asking for the number of cores reads files, which a single task has no time for.
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let threads = if tasks > 1 { self.threads.unwrap_or_else(cores) } else { 1 };
@@ -89,7 +107,7 @@ fn lead<T: Send>(
         let (sender, finished) = channel();
         for _ in 0..helpers {
             let sender = sender.clone();
-            let helper = move || _ = sender.send(work(&mut Worker { job, watch: None }));
+            let helper = move || _ = sender.send(work(&mut Worker::new(job, None)));
             // If the system has no thread to spare, the others do the work.
             _ = thread::Builder::new().spawn_scoped(scope, helper);
         }
@@ -98,7 +116,7 @@ fn lead<T: Send>(
         loop {
             match finished.recv_timeout(Duration::from_millis(20)) {
                 Ok(share) => results.extend(share?),
-                Err(RecvTimeoutError::Timeout) => leader.check_in(0)?,
+                Err(RecvTimeoutError::Timeout) => leader.look()?,
                 Err(RecvTimeoutError::Disconnected) => return Ok(results),
             }
         }

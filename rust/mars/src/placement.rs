@@ -1,13 +1,14 @@
 //! Where warriors load and who moves first, for each round of a match.
 
+use arrayvec::ArrayVec;
 use corewars_redcode::Dialect;
 
-use crate::{Rules, SplitMix64, Warrior, splitmix64};
+use crate::{MAX_WARRIORS, Rules, SplitMix64, Warrior, splitmix64};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placement {
     /// Load addresses, in the caller's order.
-    pub positions: Vec<u16>,
+    pub positions: ArrayVec<u16, MAX_WARRIORS>,
     /// The first mover. The others follow in the caller's order, wrapping round.
     pub first: usize,
 }
@@ -48,7 +49,7 @@ impl Schedule {
                 } else {
                     (usize::from(spans[1] > shared), round - shared)
                 };
-                let mut positions = vec![0; 2];
+                let mut positions = ArrayVec::from_iter([0; 2]);
                 positions[1 - first] = (rules.min_separation as usize + offset) as u16;
                 Placement { positions, first }
             }
@@ -71,10 +72,8 @@ fn span(rules: &Rules, warriors: &[&Warrior], first: usize) -> u32 {
 /// The first mover loads at 0. Sorted cuts share the spare cells among the gaps, with no retries.
 fn seeded(rules: &Rules, warriors: &[&Warrior], first: usize, mut random: SplitMix64) -> Placement {
     let (count, span) = (warriors.len(), span(rules, warriors, first));
-    let mut positions = vec![0; count];
-    for position in &mut positions[1..] {
-        *position = random.below(span) as u16;
-    }
+    let mut positions = ArrayVec::from_iter([0]);
+    positions.extend((1..count).map(|_| random.below(span) as u16));
     positions.sort_unstable();
     for (seat, position) in positions.iter_mut().enumerate() {
         *position += (seat as u32 * rules.min_separation) as u16;

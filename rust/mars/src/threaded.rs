@@ -6,7 +6,7 @@
 
 use std::marker::PhantomData;
 
-use corewars_redcode::{Mode, Modifier, Opcode};
+use corewars_redcode::{Dialect, Mode, Modifier, Opcode};
 use seq_macro::seq;
 
 use crate::cell::{Cell, Kind, Parts};
@@ -17,19 +17,21 @@ use crate::turn::take_turn;
 
 macro_rules! handlers {
     ($abi:literal) => {
-        type Handler =
-            unsafe extern $abi fn(*mut Cell, *mut u16, *mut Seat, usize, usize) -> *mut u16;
+        type Handler = unsafe extern $abi fn(*mut Cell, *mut u16, *mut Seat, usize, usize, usize);
 
+        /// Runs the process at `pc`, which is in `slot`. `upcoming` is the one in the next slot.
+        #[inline(never)]
         unsafe extern $abi fn handler<O: Observer, const KIND: usize>(
             cells: *mut Cell,
             slot: *mut u16,
             seat: *mut Seat,
             pc: usize,
             size: usize,
-        ) -> *mut u16 {
+            upcoming: usize,
+        ) {
             let parts = const { Kind::from_index(KIND).parts() };
             // SAFETY: `run` was given what `take_turn` needs, and each handler passes it on.
-            unsafe { step::<O>(parts, Core { cells, size }, slot, seat, pc) }
+            unsafe { step::<O>(parts, Core { cells, size }, slot, seat, pc, upcoming) }
         }
     };
 }
@@ -47,17 +49,28 @@ impl<O: Observer> Table<O> {
         &seq!(KIND in 0..8512 { [#(handler::<O, { representative(KIND) }>,)*] });
 }
 
-/// As `turn::run`, with no limits.
+const EMPTY: usize = Cell::new(Dialect::Icws94.empty_cell()).kind.index();
+
+/// As `turn::run`, with no limits. Runs the process at `pc`, which is the one in `slot`.
 ///
 /// # Safety
-/// As for `turn::run`.
+/// As for `turn::run`, and at least two warriors are alive.
 #[inline(always)]
-pub(crate) unsafe fn run<O: Observer>(core: Core, slot: *mut u16, seat: *mut Seat) -> *mut u16 {
-    // SAFETY: `slot` is before the run's end, and every kind is below `Kind::COUNT`.
+pub(crate) unsafe fn run<O: Observer>(core: Core, slot: *mut u16, seat: *mut Seat, pc: usize) {
+    // SAFETY: with two alive, the next slot already holds another warrior's process. Every kind is
+    // below `Kind::COUNT`.
     unsafe {
-        let pc = usize::from(*slot);
-        let handler = Table::<O>::HANDLERS.get_unchecked(core.kind(pc).index());
-        handler(core.cells, slot, seat, pc, core.size)
+        // Lookahead (7% faster): with the address loaded a step early, a jump that was
+        // mispredicted finds out one load sooner.
+        let upcoming = usize::from(*slot.add(1));
+        let kind = core.kind(pc).index();
+        // Empty-cell branch (5%): most of the gain is from having a second branch in each step,
+        // after which the indirect jump is predicted better. Other common kinds did as well.
+        if kind == EMPTY {
+            let handler = handler::<O, { representative(EMPTY) }>;
+            return handler(core.cells, slot, seat, pc, core.size, upcoming);
+        }
+        Table::<O>::HANDLERS.get_unchecked(kind)(core.cells, slot, seat, pc, core.size, upcoming)
     }
 }
 
@@ -68,17 +81,15 @@ unsafe fn step<O: Observer>(
     slot: *mut u16,
     seat: *mut Seat,
     pc: usize,
-) -> *mut u16 {
+    upcoming: usize,
+) {
     // SAFETY: slot and seat move on together, and stop at the run's end.
     unsafe {
         if !take_turn::<O>(parts, None, core, slot, seat, pc) {
-            return slot;
+            (*seat).end = slot;
+        } else if slot.add(1) != (*seat).end {
+            run::<O>(core, slot.add(1), (*seat).next, upcoming);
         }
-        let slot = slot.add(1);
-        if slot == (*seat).end {
-            return slot;
-        }
-        run::<O>(core, slot, (*seat).next)
     }
 }
 

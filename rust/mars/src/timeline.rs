@@ -7,6 +7,9 @@
 
 use std::ptr;
 
+use arrayvec::ArrayVec;
+
+use crate::MAX_WARRIORS;
 use crate::observer::Turn;
 use crate::pspace::PSpaces;
 
@@ -21,7 +24,7 @@ pub(crate) struct Seat {
     pub stride: usize,
     /// The depth at the process limit.
     pub full: usize,
-    /// The slot at which this run stops.
+    /// The slot at which this run stops, or at which this warrior died.
     pub end: *mut u16,
     pub turn: Turn,
     pub pspaces: *mut PSpaces,
@@ -45,7 +48,8 @@ impl Timeline {
     /// Starts a round with one process for each warrior, given in the order of play.
     pub fn reset(&mut self, starts: impl Iterator<Item = (usize, u16)>, max_processes: u32) {
         (self.mover, self.cycles, self.max_processes) = (0, 0, max_processes as usize);
-        let queues: Vec<_> = starts.map(|(warrior, pc)| (warrior, [pc])).collect();
+        let queues: ArrayVec<_, MAX_WARRIORS> =
+            starts.map(|(warrior, pc)| (warrior, [pc])).collect();
         self.lay_out(&queues);
     }
 
@@ -75,7 +79,7 @@ impl Timeline {
 
     /// The first slot of a seat's queue.
     fn lane(&self, seat: usize) -> usize {
-        self.cursor + (seat + self.alive() - self.mover) % self.alive()
+        self.cursor + seat + if seat < self.mover { self.alive() } else { 0 } - self.mover
     }
 
     /// How many slots, from the cursor on, hold live processes.
@@ -92,12 +96,13 @@ impl Timeline {
         self.cycles + 1
     }
 
-    pub fn fewest_processes(&self) -> usize {
-        self.seats.iter().map(|seat| seat.depth / seat.stride).min().unwrap_or(0)
+    /// Whether every warrior has more processes than turns in the next `steps`.
+    pub fn outlasts(&self, steps: usize) -> bool {
+        self.seats.iter().all(|seat| seat.depth >= steps + 2 * seat.stride)
     }
 
     pub fn survivors(&self) -> u64 {
-        self.seats.iter().map(|seat| 1 << seat.turn.warrior()).sum()
+        self.seats.iter().map(|seat| u64::from(seat.depth > 0) << seat.turn.warrior()).sum()
     }
 
     /// Each living warrior with its queue, in the order of play.
@@ -137,18 +142,22 @@ impl Timeline {
         (first, seats.wrapping_add(self.mover))
     }
 
-    /// Moves past `steps` that have been run.
-    pub fn pass(&mut self, steps: usize) {
+    /// Moves past the run that began at `first`, as far as a death if there was one. Gives the
+    /// steps that it moved.
+    pub fn close(&mut self, first: *mut u16) -> usize {
+        let last = self.seats.iter().map(|seat| seat.end).min().unwrap_or(first);
+        let steps = (last.addr() - first.addr()) / size_of::<u16>();
         self.cursor += steps;
         self.cycles += ((self.mover + steps) / self.alive()) as u32;
         self.mover = (self.mover + steps) % self.alive();
+        steps
     }
 
-    /// Removes the mover, whose last process has just died.
+    /// Removes the mover, whose last process has just died, from a melee that goes on.
     pub fn bury(&mut self) {
-        let mut queues: Vec<(usize, Vec<u16>)> =
-            self.queues().map(|(warrior, queue)| (warrior, queue.collect())).collect();
-        queues.remove(self.mover);
+        let living = self.queues().enumerate().filter(|(seat, _)| *seat != self.mover);
+        let queues: Vec<(usize, Vec<u16>)> =
+            living.map(|(_, (warrior, queue))| (warrior, queue.collect())).collect();
         if self.mover == queues.len() {
             (self.mover, self.cycles) = (0, self.cycles + 1);
         }

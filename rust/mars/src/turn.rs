@@ -1,7 +1,5 @@
 //! One warrior's turn: run the process at the front of its queue, and queue what comes of it.
 
-use std::hint::select_unpredictable;
-
 use crate::cell::Parts;
 use crate::core::Core;
 use crate::execute::{Execution, Limits, Next};
@@ -37,12 +35,11 @@ pub(crate) unsafe fn take_turn<O: Observer>(
     match execution.run(parts) {
         Next::Go(next) => push(seat.depth, next),
         Next::Split(next, target) => {
-            // At the process limit the target lands past the back of the queue, and is ignored.
-            let (depth, deeper) = (seat.depth, seat.depth + seat.stride);
+            let depth = seat.depth;
             push(depth, next);
-            push(deeper, target);
-            seat.depth = select_unpredictable(depth < seat.full, deeper, depth);
             if depth < seat.full {
+                seat.depth = depth + seat.stride;
+                push(seat.depth, target);
                 observer.spawn(turn);
             }
         }
@@ -55,7 +52,7 @@ pub(crate) unsafe fn take_turn<O: Observer>(
     true
 }
 
-/// Runs to the end of the run or to a warrior's death, and gives the slot at which it stopped.
+/// Runs to the end of the run, or to a warrior's death, whose slot becomes the end in its seat.
 ///
 /// # Safety
 /// `slot` and `seat` come from `Timeline::open`, for an `O` and at least one step.
@@ -64,16 +61,15 @@ pub(crate) unsafe fn run<O: Observer>(
     core: Core,
     mut slot: *mut u16,
     mut seat: *mut Seat,
-) -> *mut u16 {
+) {
     // SAFETY: slot and seat move on together, and stop at the run's end.
     unsafe {
         while slot != (*seat).end {
             let pc = usize::from(*slot);
             if !take_turn::<O>(core.kind(pc).parts(), limits, core, slot, seat, pc) {
-                break;
+                return (*seat).end = slot;
             }
             (slot, seat) = (slot.add(1), (*seat).next);
         }
     }
-    slot
 }

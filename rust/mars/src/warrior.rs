@@ -16,7 +16,7 @@ impl Warrior {
     /// Reduces every field modulo `core_size`, so that the simulator can trust them.
     pub fn new(code: &[Instruction], start: u16, pin: Option<i64>, core_size: u32) -> Self {
         let reduce = |field: u16| (u32::from(field) % core_size) as u16;
-        let cell = |&i: &Instruction| Cell { a: reduce(i.a), b: reduce(i.b), ..i.into() };
+        let cell = |&i: &Instruction| Cell { a: reduce(i.a), b: reduce(i.b), ..Cell::new(i) };
         Self {
             cells: code.iter().map(cell).collect(),
             core_size,

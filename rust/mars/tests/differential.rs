@@ -119,7 +119,7 @@ fn every_kind_of_instruction_runs_as_on_the_reference() {
     let mut random = Random::new(1);
     let rules = Rules { core_size: 10, min_separation: 5, max_cycles: 3, ..random.rules(2) };
     let rules = Rules { read_limit: 10, write_limit: 10, pspace_size: 3, ..rules };
-    let placement = Placement { positions: vec![0, 5], first: 0 };
+    let placement = Placement { positions: [0, 5].into_iter().collect(), first: 0 };
     for (index, kind) in every_kind().enumerate().flat_map(|case| [case; 8]) {
         let mut listings = [0, 1].map(|_| Listing {
             code: (0..5).map(|_| random.instruction(&rules, &Opcode::ALL)).collect(),

@@ -2,6 +2,7 @@
 //!
 //! Defaults, checks with helpful messages and documentation are in the Python package.
 
+mod batch;
 mod play;
 mod program;
 mod rules;
@@ -10,9 +11,11 @@ mod watch;
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
+    use crate::batch::play_batch;
+    #[pymodule_export]
     use crate::play::{Results, play};
     #[pymodule_export]
-    use crate::program::{Program, assemble, declared_ruleset, decode};
+    use crate::program::{Program, assemble, build, declared_ruleset, decode};
     #[pymodule_export]
     use crate::rules::Rules;
 

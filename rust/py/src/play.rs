@@ -1,32 +1,44 @@
 use corewars_mars::{self as mars, Battle, Death, Forensics, Placement, Played, Schedule, Warrior};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::program::{InstructionRow, Program, instruction_row};
 use crate::rules::Rules;
 use crate::watch::watched;
 
 /// `(seed, rounds)`, a list of `(positions, first)`, or `None` for all placements.
-#[derive(FromPyObject)]
-pub enum Plan {
-    Seeded(u64, usize),
-    Given(Vec<(Vec<u16>, usize)>),
-}
+pub type Plan<'py> = Option<Bound<'py, PyAny>>;
 
-pub fn schedule(plan: Option<Plan>) -> Schedule {
-    match plan {
-        None => Schedule::All,
-        Some(Plan::Seeded(seed, rounds)) => Schedule::Seeded { seed, rounds },
-        Some(Plan::Given(rows)) => Schedule::Given(
-            rows.into_iter().map(|(positions, first)| Placement { positions, first }).collect(),
-        ),
+pub fn schedule(plan: Plan) -> PyResult<Schedule> {
+    let Some(plan) = plan else { return Ok(Schedule::All) };
+    if plan.is_instance_of::<PyTuple>() {
+        let (seed, rounds) = plan.extract()?;
+        return Ok(Schedule::Seeded { seed, rounds });
     }
+    let rows: Vec<(Vec<u16>, usize)> = plan.extract()?;
+    let placement = |(positions, first): (Vec<u16>, usize)| Placement {
+        positions: positions.into_iter().collect(),
+        first,
+    };
+    Ok(Schedule::Given(rows.into_iter().map(placement).collect()))
 }
 
-/// Cycle, pc, instruction, the last write's warrior and cycle, and whether the text is foreign.
-type DeathRow = (u32, u16, InstructionRow, Option<(usize, u32)>, bool);
+/// Cycle, pc, instruction, the last write's warrior and cycle, whether the text is foreign, line.
+type DeathRow = (u32, u16, InstructionRow, Option<(usize, u32)>, bool, Option<u32>);
 
 type ForensicsRow = (u32, u32, u32, u32, u32, Vec<DeathRow>);
+
+/// The fields of `corewars.Round`.
+type RoundRow<'py> = (
+    usize,
+    Bound<'py, PyTuple>,
+    usize,
+    Option<usize>,
+    Bound<'py, PyTuple>,
+    u32,
+    Option<Vec<ForensicsRow>>,
+);
 
 /// The rounds of a match, kept compact. Placements are worked out again when they are asked for.
 #[pyclass(frozen, module = "corewars._core")]
@@ -49,13 +61,13 @@ pub fn play(
     py: Python,
     rules: &Rules,
     programs: Vec<Py<Program>>,
-    plan: Option<Plan>,
+    plan: Plan,
     only: Option<usize>,
     forensics: bool,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Results> {
-    let (rules, schedule) = (rules.engine, schedule(plan));
+    let (rules, schedule) = (rules.engine, schedule(plan)?);
     let battle = Battle { rules, warriors: &warriors(&programs), schedule: &schedule };
     let rounds = match (only, battle.rounds()) {
         (None, rounds) => 0..rounds,
@@ -78,27 +90,33 @@ impl Results {
     }
 
     /// For each warrior, the rounds that it survived with 1, 2, ... warriors alive.
-    fn survivals(&self) -> Vec<Vec<u64>> {
-        self.played.survivals(self.programs.len())
+    fn survivals<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let rows = self.played.survivals(self.programs.len());
+        let rows = rows.into_iter().map(|row| PyTuple::new(py, row));
+        PyTuple::new(py, rows.collect::<PyResult<Vec<_>>>()?)
     }
 
-    /// The round's index in its match, positions, first mover, survivors as bits, and cycles.
-    fn round(&self, row: usize) -> (usize, Vec<u16>, usize, u64, u32) {
+    fn round<'py>(&self, py: Python<'py>, row: usize) -> PyResult<RoundRow<'py>> {
         let (index, outcome) = (self.first_round + row, self.played.outcomes[row]);
-        let placement = self.schedule.placement(&self.rules, &warriors(&self.programs), index);
-        (index, placement.positions, placement.first, outcome.survivors, outcome.cycles)
-    }
-
-    fn forensics(&self, row: usize) -> Option<Vec<ForensicsRow>> {
-        let reports = self.played.forensics.chunks(self.programs.len()).nth(row)?;
-        Some(reports.iter().map(forensics_row).collect())
+        let count = self.programs.len();
+        let Placement { positions, first } =
+            self.schedule.placement(&self.rules, &warriors(&self.programs), index);
+        let survivors: Vec<_> = (0..count).filter(|&warrior| outcome.survived(warrior)).collect();
+        let reports = self.played.forensics.chunks(count).nth(row).map(|reports| {
+            let seats = reports.iter().zip(&self.programs).zip(&positions);
+            seats.map(|((report, program), &at)| forensics_row(report, program.get(), at)).collect()
+        });
+        let (positions, survivors) = (PyTuple::new(py, positions)?, PyTuple::new(py, survivors)?);
+        Ok((index, positions, first, outcome.winner(), survivors, outcome.cycles, reports))
     }
 }
 
-fn forensics_row(report: &Forensics) -> ForensicsRow {
+fn forensics_row(report: &Forensics, program: &Program, position: u16) -> ForensicsRow {
     let death_row = |death: &Death| {
         let written = death.written.map(|turn| (turn.warrior(), turn.cycle()));
-        (death.cycle, death.pc, instruction_row(&death.instruction), written, death.foreign)
+        let (instruction, line) =
+            (instruction_row(&death.instruction), program.line(position, death.pc));
+        (death.cycle, death.pc, instruction, written, death.foreign, line)
     };
     (
         report.max_processes,

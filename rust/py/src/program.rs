@@ -1,10 +1,13 @@
 use std::borrow::Cow;
 
 use corewars_mars::Warrior;
-use corewars_redcode::{self as redcode, Diagnostic, Dialect, Instruction, Settings};
+use corewars_redcode::{
+    self as redcode, Diagnostic, Dialect, Instruction, Mode, Modifier, Opcode, Settings,
+};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::rules::Rules;
+use crate::rules::{Rules, parse};
 
 /// The fields of `corewars.Instruction`.
 pub type InstructionRow = (&'static str, &'static str, &'static str, u16, &'static str, u16);
@@ -26,7 +29,7 @@ fn diagnostic_rows(diagnostics: Vec<Diagnostic>) -> Vec<DiagnosticRow> {
 pub struct Program {
     program: redcode::Program,
     dialect: Dialect,
-    pub core_size: u32,
+    core_size: u32,
     pub warrior: Warrior,
 }
 
@@ -34,6 +37,12 @@ impl Program {
     fn new(program: redcode::Program, &Settings { dialect, core_size, .. }: &Settings) -> Self {
         let warrior = Warrior::new(&program.instructions, program.start, program.pin, core_size);
         Self { program, dialect, core_size, warrior }
+    }
+
+    /// The source line that is loaded at `address`, if the warrior loads at `position`.
+    pub fn line(&self, position: u16, address: u16) -> Option<u32> {
+        let offset = (u32::from(address) + self.core_size - u32::from(position)) % self.core_size;
+        self.program.lines.get(offset as usize).copied()
     }
 }
 
@@ -115,6 +124,57 @@ pub fn assemble(py: Python, source: &str, rules: &Rules, rounds: u32, warriors: 
         Ok(program) => Assembled::Program(Program::new(program, &settings)),
         Err(errors) => Assembled::Errors(diagnostic_rows(errors)),
     })
+}
+
+/// A program made of instructions, whose source will have one on each line from `first_line` on.
+#[pyfunction]
+pub fn build(
+    code: Vec<Bound<PyAny>>,
+    rules: &Rules,
+    name: String,
+    author: String,
+    start: u16,
+    pin: Option<i64>,
+    first_line: u32,
+) -> PyResult<Program> {
+    let settings = &rules.assembler;
+    let read = |(index, row): (usize, &Bound<PyAny>)| {
+        instruction(row, settings).map_err(|error| {
+            PyValueError::new_err(format!("instruction {index}: {}", error.value(row.py())))
+        })
+    };
+    let program = redcode::Program {
+        name,
+        author,
+        strategy: String::new(),
+        instructions: code.iter().enumerate().map(read).collect::<PyResult<_>>()?,
+        start,
+        pin,
+        lines: (first_line..).take(code.len()).collect(),
+        labels: vec![],
+        warnings: vec![],
+        reads_match: false,
+    };
+    Ok(Program::new(program, settings))
+}
+
+fn instruction(row: &Bound<PyAny>, settings: &Settings) -> PyResult<Instruction> {
+    type Row<'py> =
+        (Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>, i64, Bound<'py, PyAny>, i64);
+    let (opcode, modifier, a_mode, a, b_mode, b) = row.extract::<Row>()?;
+    let reduce = |field: i64| field.rem_euclid(settings.core_size.into()) as u16;
+    let instruction = Instruction {
+        opcode: parse(&opcode, "opcode", Opcode::parse)?,
+        modifier: parse(&modifier, "modifier", Modifier::parse)?,
+        a_mode: parse(&a_mode, "mode", Mode::parse)?,
+        a: reduce(a),
+        b_mode: parse(&b_mode, "mode", Mode::parse)?,
+        b: reduce(b),
+    };
+    if !settings.accepts(instruction) {
+        return Err(PyValueError::new_err(format!("these rules do not allow {instruction}")));
+    }
+    Ok(instruction)
 }
 
 #[pyfunction]

@@ -96,6 +96,41 @@ fn accepts_mode(settings: &Settings, mode: Mode) -> bool {
     settings.dialect.has(Since::mode(mode)) && !settings.banned_modes.contains(&mode)
 }
 
+/// If ICWS'88 forbids this operand: which one it is, and what to write instead.
+fn icws88_objection(
+    opcode: Opcode,
+    is_a: bool,
+    mode: Mode,
+) -> Option<(&'static str, &'static str)> {
+    use Opcode::*;
+    match (opcode, mode) {
+        (Dat, Mode::Immediate | Mode::BPredecrement) => None,
+        (Dat, _) => Some(("an", "write \"#\" or \"<\" before it")),
+        (Jmp | Jmz | Jmn | Djn | Spl, Mode::Immediate) if is_a => Some(("the A", "use $, @ or <")),
+        (Mov | Add | Sub | Cmp, Mode::Immediate) if !is_a => Some(("the B", "use $, @ or <")),
+        _ => None,
+    }
+}
+
+impl Settings {
+    /// Whether some source could assemble to this instruction.
+    pub fn accepts(
+        &self,
+        Instruction { opcode, modifier, a_mode, b_mode, .. }: Instruction,
+    ) -> bool {
+        let operand = |is_a, mode| {
+            accepts_mode(self, mode)
+                && (self.dialect != Dialect::Icws88
+                    || icws88_objection(opcode, is_a, mode).is_none())
+        };
+        accepts_opcode(self, opcode)
+            && operand(true, a_mode)
+            && operand(false, b_mode)
+            && (self.dialect == Dialect::Icws94
+                || modifier == self.dialect.default_modifier(opcode, a_mode, b_mode))
+    }
+}
+
 impl Assembly<'_> {
     /// Reports syntax that the dialect lacks or, if it has it, that the rules ban.
     pub fn refuse(&mut self, what: &str, since: Since, place: Place, instead: &str) {
@@ -133,14 +168,7 @@ impl Assembly<'_> {
 
     /// ICWS'88 allows only some modes with each opcode.
     pub fn check_88_operand(&mut self, opcode: Opcode, is_a: bool, mode: Mode, place: Place) {
-        use Opcode::*;
-        let (field, instead) = match (opcode, mode) {
-            (Dat, Mode::Immediate | Mode::BPredecrement) => return,
-            (Dat, _) => ("an", "write \"#\" or \"<\" before it"),
-            (Jmp | Jmz | Jmn | Djn | Spl, Mode::Immediate) if is_a => ("the A", "use $, @ or <"),
-            (Mov | Add | Sub | Cmp, Mode::Immediate) if !is_a => ("the B", "use $, @ or <"),
-            _ => return,
-        };
+        let Some((field, instead)) = icws88_objection(opcode, is_a, mode) else { return };
         let what = format!("the mode \"{mode}\" on {field} operand of {opcode}");
         self.refuse(&what, Since::Icws94, place, instead);
     }
