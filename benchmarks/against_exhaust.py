@@ -6,6 +6,7 @@ python benchmarks/against_exhaust.py FOLDER --rules 94nop
 import argparse
 import random
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 from common import load, seconds
@@ -20,7 +21,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--rules", default="94nop", choices=corewars.PRESETS)
     parser.add_argument("--warriors", type=int, default=2, help="in each match")
     parser.add_argument("--matches", type=int, default=250, help="between random warriors")
-    parser.add_argument("--rounds", type=int, default=10, help="in each match")
+    parser.add_argument("--rounds", default="10", help='in each match, or "all"')
     parser.add_argument("--half", type=int, choices=(0, 1), help="use every other file")
     parser.add_argument("--repeat", type=int, default=3, help="passes over the matches")
     parser.add_argument("--seed", type=int, default=1)
@@ -39,7 +40,7 @@ def main() -> None:
         partial(
             corewars.battle,
             *chance.sample(warriors, args.warriors),
-            rounds=args.rounds,
+            rounds="all" if args.rounds == "all" else int(args.rounds),
             seed=chance.getrandbits(53),
             threads=1,
         )
@@ -54,21 +55,26 @@ def main() -> None:
         passes[0].append([elapsed for elapsed, _ in replays])
         passes[1].append([seconds(battle) for battle in battles])
         passes[2].append([seconds(partial(battle, forensics=True)) for battle in battles])
-    theirs, ours, watched = (sum(map(min, zip(*times, strict=True))) for times in passes)
-    different = sum(
-        played.survivors != alive
-        for match, (_, survivors) in zip(matches, replays, strict=True)
-        for played, alive in zip(match.rounds, survivors, strict=True)
+    agreeing = [
+        sum(played.survivors == alive for played, alive in zip(match.rounds, found, strict=True))
+        for match, (_, found) in zip(matches, replays, strict=True)
+    ]
+    # A match with another outcome was other work, and is left out of the times.
+    same = [n == len(match.rounds) for n, match in zip(agreeing, matches, strict=True)]
+    theirs, ours, watched = (
+        sum(compress(map(min, zip(*times, strict=True)), same)) for times in passes
     )
 
-    rounds = args.matches * args.rounds
+    rounds = sum(len(match.rounds) for match in matches)
     print(f"{rules.name}: {len(warriors)} warriors, {args.warriors} a match, {rounds} rounds")
-    print(f"  exhaust-ma      {theirs:7.3f} s")
-    print(f"  corewars        {ours:7.3f} s  {theirs / ours:.2f}x exhaust-ma's speed")
-    print(f"  with forensics  {watched:7.3f} s  {watched / ours:.2f}x the time without")
-    print(f"  outcomes agree in {rounds - different} of {rounds}")
-    if different:
-        raise SystemExit(1)
+    print(f"  outcomes agree in {sum(agreeing)} of {rounds}")
+    if any(same):
+        print(f"  exhaust-ma      {theirs:7.3f} s")
+        print(f"  corewars        {ours:7.3f} s  {theirs / ours:.2f}x exhaust-ma's speed")
+        print(f"  with forensics  {watched:7.3f} s  {watched / ours:.2f}x the time without")
+    if not all(same):
+        overflows = "; exhaust-ma's 16-bit sums overflow in a core this large"
+        raise SystemExit(f"outcomes differ{overflows if rules.core_size > 2**15 else ''}")
 
 
 if __name__ == "__main__":

@@ -63,8 +63,7 @@ def test_links(page):
 
 def test_every_command_is_documented():
     text = (ROOT / "docs/cli.md").read_text("utf-8")
-    names = [command.name or command.callback.__name__ for command in app.registered_commands]
-    assert [name for name in names if f"`corewars {name}" not in text] == []
+    assert [name for name in app.commands if f"`corewars {name}" not in text] == []
 
 
 def test_the_presets_table_is_the_presets():

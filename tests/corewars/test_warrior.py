@@ -139,7 +139,7 @@ def test_importing_the_library_loads_nothing_heavy():
     script = "import sys, corewars; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "corewars" in loaded
-    assert not {"corewars_server", "typer", "rich", "pydantic", "httpx"} & set(loaded)
+    assert not {"corewars_server", "click", "rich", "pydantic", "httpx"} & set(loaded)
 
 
 def test_everything_public_is_exported():

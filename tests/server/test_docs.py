@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 from server.harness import PATIENCE, environment
 
 from corewars.cli import app
@@ -45,12 +44,12 @@ def test_every_operation_is_documented(name):
 
 @pytest.mark.parametrize("command", ["serve", "invite"])
 def test_every_option_is_documented(command):
-    parameters = typer.main.get_command(app).commands[command].params
+    parameters = app.commands[command].params
     options = [option for option in parameters if option.opts[0].startswith("--")]
     assert options
     for option in options:
         assert f"`{option.opts[0]}" in HOSTING
-        assert f"`{option.envvar}`" in HOSTING
+        assert f"`{option.envvar or 'COREWARS_' + option.name.upper()}`" in HOSTING
 
 
 def test_the_hosting_examples_run(start_server):

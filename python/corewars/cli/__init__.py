@@ -1,8 +1,6 @@
 """The `corewars` command."""
 
-from typing import Annotated
-
-import typer
+import click
 
 import corewars
 
@@ -11,29 +9,26 @@ from .battle import battle
 from .output import fail, show_diagnostics
 from .server import invite, serve
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (assemble, battle, serve, invite):
-    app.command()(command)
 
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"corewars {corewars.__version__} (engine {corewars.ENGINE_VERSION})")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
+@click.group(
+    commands=[assemble, battle, serve, invite],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(
+    corewars.__version__, message=f"corewars %(version)s (engine {corewars.ENGINE_VERSION})"
+)
+def app() -> None:
     """Write Core War warriors, make them fight, and host an arena."""
 
 
 def main() -> None:
     try:
-        app()
+        raise SystemExit(app(standalone_mode=False))
+    except click.Abort:
+        raise SystemExit(130) from None
+    except click.ClickException as error:
+        error.show()
+        raise SystemExit(error.exit_code) from None
     except corewars.AssemblyError as error:
         show_diagnostics(error.origin, "error", error.errors)
         raise SystemExit(1) from None

@@ -1,22 +1,21 @@
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from .options import Format, FormatOption, RulesOption, SetOption, describe, load_warriors
+from .options import PATH, Format, describe, format_option, load_warriors, rules_option, set_option
 from .output import printable, show_json
 
 
-def assemble(
-    file: Annotated[Path, typer.Argument(help="A Redcode file.")],
-    rules: RulesOption = None,
-    overrides: SetOption = None,
-    output: FormatOption = Format.TABLE,
-) -> None:
+@click.command()
+@click.argument("file", type=PATH)
+@rules_option
+@set_option
+@format_option
+def assemble(file: Path, rules: str | None, overrides: tuple[str, ...], output: Format) -> None:
     """Check a warrior and print its listing, which is itself valid Redcode."""
     (warrior,) = load_warriors([file], rules, overrides, output)
-    if output is Format.JSON:
+    if output == "json":
         show_json(
             {
                 "name": warrior.name,

@@ -1,34 +1,30 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import corewars
 
-from .options import (
-    Format,
-    FormatOption,
-    RulesOption,
-    SeedOption,
-    SetOption,
-    ThreadsOption,
-    describe,
-    load_warriors,
-    parse_rounds,
-)
+from . import options
+from .options import Format, describe, load_warriors, parse_rounds
 from .output import progress_bar, show_json, show_table
 
 
+@click.command()
+@click.argument("files", type=options.PATH, nargs=-1, required=True)
+@options.rules_option
+@options.set_option
+@click.option("--rounds", default="100", metavar="N|all", help='"all" plays every placement.')
+@options.seed_option
+@options.threads_option
+@options.format_option
 def battle(
-    files: Annotated[list[Path], typer.Argument(help="2 to 36 Redcode files.")],
-    rules: RulesOption = None,
-    overrides: SetOption = None,
-    rounds: Annotated[
-        str, typer.Option(metavar="N|all", help='How many, or "all" for every placement.')
-    ] = "100",
-    seed: SeedOption = None,
-    threads: ThreadsOption = None,
-    output: FormatOption = Format.TABLE,
+    files: tuple[Path, ...],
+    rules: str | None,
+    overrides: tuple[str, ...],
+    rounds: str,
+    seed: int | None,
+    threads: int | None,
+    output: Format,
 ) -> None:
     """Play a match, or with three or more warriors a melee."""
     count = parse_rounds(rounds)
@@ -38,7 +34,7 @@ def battle(
         match = corewars.battle(
             *warriors, rounds=count, seed=seed, threads=threads, progress=progress
         )
-    if output is Format.JSON:
+    if output == "json":
         show_json(
             {
                 "warriors": [

@@ -3,11 +3,10 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-import typer
+import click
 
 import corewars
 from corewars import PRESETS, Rules, SettingsError, Warrior
@@ -16,28 +15,28 @@ from corewars._source import read_source
 
 from .output import fail, show_diagnostics, show_json
 
+Format = Literal["table", "json"]
+PATH = click.Path(path_type=Path, readable=False)
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
-
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
-RulesOption = Annotated[
-    str | None,
-    typer.Option(
-        "--rules",
-        help=f"One of {', '.join(PRESETS)}. By default what ;redcode-NAME lines name, else 94.",
-    ),
-]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="FIELD=VALUE", help="Override a rule, as in core_size=800."),
-]
-SeedOption = Annotated[
-    int | None, typer.Option(help="Decides the placements. By default random, and printed.")
-]
-ThreadsOption = Annotated[int | None, typer.Option(help="By default, one for each core.")]
+format_option = click.option(
+    "--format", "output", type=click.Choice(["table", "json"]), default="table"
+)
+rules_option = click.option(
+    "--rules",
+    metavar="NAME",
+    help=f"One of {', '.join(PRESETS)}. By default what ;redcode-NAME lines name, else 94.",
+)
+set_option = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    help="Override a rule, as in core_size=800.",
+)
+seed_option = click.option(
+    "--seed", type=int, help="Decides the placements. By default random, and printed."
+)
+threads_option = click.option("--threads", type=int, help="By default, one for each core.")
 
 
 def parse_rounds(text: str) -> int | Literal["all"]:
@@ -50,7 +49,7 @@ def parse_rounds(text: str) -> int | Literal["all"]:
 
 
 def load_warriors(
-    files: Sequence[Path], ruleset: str | None, overrides: Sequence[str] | None, output: Format
+    files: Sequence[Path], ruleset: str | None, overrides: Sequence[str], output: Format
 ) -> list[Warrior]:
     """Assemble every file under the same rules, or exit with the errors of them all."""
     sources = [_read(file) for file in files]
@@ -67,9 +66,9 @@ def load_warriors(
         else:
             show_diagnostics(str(file), "warning", warriors[-1].warnings)
     if errors:
-        if output is Format.JSON:
+        if output == "json":
             show_json({"errors": errors})
-        raise typer.Exit(1)
+        raise SystemExit(1)
     return warriors
 
 

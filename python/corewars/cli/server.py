@@ -2,96 +2,59 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
+from .options import PATH
 from .output import fail, printable
 
-DEFAULT_DATA = Path("corewars-data")
+data_option = click.option(
+    "--data",
+    type=PATH,
+    default="corewars-data",
+    envvar="COREWARS_DATA",
+    metavar="DIR",
+    help="The folder for the database and admin.token.",
+)
 
-Data = Annotated[
-    Path,
-    typer.Option(
-        envvar="COREWARS_DATA", metavar="DIR", help="The folder for the database and admin.token."
-    ),
-]
 
-
-def serve(
-    data: Data = DEFAULT_DATA,
-    host: Annotated[
-        str, typer.Option(envvar="COREWARS_HOST", help="The address to listen on.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(envvar="COREWARS_PORT", min=0, max=65535, help="0 picks a free one.")
-    ] = 8000,
-    database: Annotated[
-        str | None,
-        typer.Option(
-            envvar="COREWARS_DATABASE", metavar="URL", help="A SQLite URL, instead of DIR/arena.db."
-        ),
-    ] = None,
-    public_url: Annotated[
-        str | None,
-        typer.Option(
-            envvar="COREWARS_PUBLIC_URL",
-            metavar="URL",
-            help="Where players reach the server, if through a proxy or a host name.",
-        ),
-    ] = None,
-    trusted: Annotated[
-        bool,
-        typer.Option(
-            "--trusted",
-            envvar="COREWARS_TRUSTED",
-            help="Among friends: believe a player's name without a token.",
-        ),
-    ] = False,
-    player: Annotated[
-        str | None,
-        typer.Option(
-            envvar="COREWARS_PLAYER",
-            metavar="NAME",
-            help="With --trusted: the player for calls that name nobody.",
-        ),
-    ] = None,
-) -> None:
+@click.command(context_settings={"auto_envvar_prefix": "COREWARS"})
+@data_option
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
+@click.option("--database", metavar="URL", help="A SQLite URL, instead of DIR/arena.db.")
+@click.option(
+    "--public-url",
+    metavar="URL",
+    help="Where players reach the server, if through a proxy or a host name.",
+)
+@click.option(
+    "--trusted", is_flag=True, help="Among friends: believe a player's name without a token."
+)
+@click.option(
+    "--player", metavar="NAME", help="With --trusted: the player for calls that name nobody."
+)
+def serve(**settings: Any) -> None:
     """Run an arena, with REST at /api and MCP at /mcp."""
     from corewars_server.errors import StartupError
     from corewars_server.serve import run
     from corewars_server.settings import Settings
 
     try:
-        run(
-            Settings(
-                data=data,
-                host=host,
-                port=port,
-                database=database,
-                public_url=public_url,
-                trusted=trusted,
-                player=player,
-            )
-        )
+        run(Settings(**settings))
     except StartupError as error:
         fail(str(error))
 
 
-def invite(
-    name: Annotated[str, typer.Argument(help="The new player's name.")],
-    data: Data = DEFAULT_DATA,
-    url: Annotated[
-        str | None,
-        typer.Option(envvar="COREWARS_URL", help="The server, if not the one running on DIR."),
-    ] = None,
-    token: Annotated[
-        str | None,
-        typer.Option(
-            envvar="COREWARS_ADMIN_TOKEN", help="The admin's token, if not DIR/admin.token."
-        ),
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("name")
+@data_option
+@click.option("--url", envvar="COREWARS_URL", help="The server, if not the one running on DIR.")
+@click.option(
+    "--token", envvar="COREWARS_ADMIN_TOKEN", help="The admin's token, if not DIR/admin.token."
+)
+def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     """Create a player on a running arena, and print their token and MCP configuration."""
     from corewars_server import datadir
 
@@ -110,10 +73,10 @@ def invite(
         "url": invitation["mcp_url"],
         "headers": {"Authorization": f"Bearer {invitation['token']}"},
     }
-    typer.echo(printable(f"Token for {invitation['name']} (shown only once):"))
-    typer.echo(printable(invitation["token"]))
-    typer.echo("\nMCP client configuration:")
-    typer.echo(json.dumps({"mcpServers": {"corewars": server}}, indent=2))
+    print(printable(f"Token for {invitation['name']} (shown only once):"))
+    print(printable(invitation["token"]))
+    print("\nMCP client configuration:")
+    print(json.dumps({"mcpServers": {"corewars": server}}, indent=2))
 
 
 def _create_player(url: str, token: str, name: str) -> Any:

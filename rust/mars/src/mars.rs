@@ -39,6 +39,7 @@ pub struct Mars {
     timeline: Timeline,
     pspaces: PSpaces,
     steps_left: usize,
+    lethal_cell: usize,
     outcome: Option<Outcome>,
 }
 
@@ -56,6 +57,7 @@ impl Mars {
             timeline: Timeline::default(),
             pspaces: PSpaces::default(),
             steps_left: 0,
+            lethal_cell: 0,
             outcome: None,
         }
     }
@@ -121,20 +123,26 @@ impl Mars {
         self.outcome
     }
 
-    fn is_certain_tie(&self) -> bool {
-        use Opcode::*;
-        // A warrior loses at most one process a turn (1% of the steps in 94nop).
+    fn is_certain_tie(&mut self) -> bool {
+        // Outlasting (1% of the steps in 94nop): a warrior loses at most one process a turn.
         let outlasting = self.timeline.outlasts(self.steps_left);
-        // Imps and carpets can leave nothing to die of (3% in 94nop, 8% in 88, 11% in lp).
-        (outlasting || self.core_lacks([Dat, Div, Mod]))
-            && (!self.pspaces.in_play() || self.core_lacks([Stp]))
+        // Harmless core (3% in 94nop, 8% in 88, 11% in lp): imps and carpets can wipe out all that
+        // kills. Opcodes are only ever copied, so what is gone from the core is gone for good.
+        let settled = |cells: &[Cell]| !cells.iter().any(|cell| cell.kind.is(Opcode::Stp));
+        (outlasting || !self.find_lethal_cell())
+            && (!self.pspaces.in_play() || settled(&self.cells))
     }
 
-    /// Opcodes are only ever copied, so once they are gone from the core they are gone for good.
-    fn core_lacks<const N: usize>(&self, opcodes: [Opcode; N]) -> bool {
-        let found = |cell: &Cell| opcodes.iter().fold(false, |found, &op| found | cell.kind.is(op));
-        // Whole blocks are tested without a branch, which the compiler can vectorise.
-        !self.cells.chunks(64).any(|block| block.iter().fold(false, |any, cell| any | found(cell)))
+    /// Starts from the last one found, which is usually still there.
+    fn find_lethal_cell(&mut self) -> bool {
+        let lethal = |&address: &usize| {
+            [Opcode::Dat, Opcode::Div, Opcode::Mod]
+                .iter()
+                .any(|&op| self.cells[address].kind.is(op))
+        };
+        let found = (self.lethal_cell..self.cells.len()).chain(0..self.lethal_cell).find(lethal);
+        self.lethal_cell = found.unwrap_or(0);
+        found.is_some()
     }
 
     /// One run of the handlers, which a warrior's death cuts short. Gives the steps taken.

@@ -71,8 +71,8 @@ impl Timeline {
         self.slots.resize(self.slots.len().max(self.span()), 0);
         for (seat, (_, queue)) in queues.iter().enumerate() {
             let lane = self.lane(seat);
-            for (slot, &pc) in self.slots[lane..].iter_mut().step_by(stride).zip(queue.as_ref()) {
-                *slot = pc;
+            for (place, &pc) in queue.as_ref().iter().enumerate() {
+                self.slots[lane + place * stride] = pc;
             }
         }
     }
@@ -108,8 +108,8 @@ impl Timeline {
     /// Each living warrior with its queue, in the order of play.
     pub fn queues(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = u16>)> {
         self.seats.iter().enumerate().map(|(index, seat)| {
-            let lane = self.slots[self.lane(index)..].iter().step_by(seat.stride);
-            (seat.turn.warrior(), lane.take(seat.depth / seat.stride).copied())
+            let (lane, stride) = (&self.slots[self.lane(index)..], seat.stride);
+            (seat.turn.warrior(), (0..seat.depth / stride).map(move |place| lane[place * stride]))
         })
     }
 
