@@ -34,12 +34,6 @@ impl Kind {
         self.0 as usize
     }
 
-    /// Cheaper than `parts`, since the kinds of one opcode are consecutive.
-    pub const fn is(self, opcode: Opcode) -> bool {
-        let each = Modifier::ALL.len() as u16 * 64;
-        self.0.wrapping_sub(opcode as u16 * each) < each
-    }
-
     pub const fn parts(self) -> Parts {
         let operation = self.index() >> 6;
         Parts {

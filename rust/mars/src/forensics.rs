@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use arrayvec::ArrayVec;
-use corewars_redcode::Instruction;
+use corewars_redcode::{Instruction, Opcode};
 
 use crate::cell::Cell;
 use crate::observer::{Observer, Turn, Write};
@@ -101,6 +101,14 @@ impl<W: Warriors> Examiner<W> {
         }
     }
 
+    #[inline(always)]
+    fn mark(&mut self, address: usize) -> &mut Mark<W> {
+        debug_assert!(address < self.marks.len());
+        // SAFETY: this crate makes each examiner for the core that it watches, and the engine
+        // reports only addresses in that core.
+        unsafe { self.marks.get_unchecked_mut(address) }
+    }
+
     pub fn reports(&self) -> impl Iterator<Item = Forensics> {
         (0..self.lives.len()).map(|warrior| self.forensics(warrior))
     }
@@ -137,20 +145,22 @@ impl<W: Warriors> Observer for Examiner<W> {
     const HOT: bool = W::HOT;
 
     #[inline(always)]
-    fn execute(&mut self, _: Turn, pc: usize) {
-        self.running = self.marks[pc];
+    fn execute(&mut self, _: Turn, pc: usize, opcode: Opcode) {
+        if opcode.can_kill() {
+            self.running = *self.mark(pc);
+        }
     }
 
     #[inline(always)]
     fn write(&mut self, turn: Turn, address: usize, write: Write) {
-        let (own, old) = (W::only(turn.warrior()), self.marks[address]);
+        let (own, old) = (W::only(turn.warrior()), *self.mark(address));
         let authors = match write {
             Write::Load => own,
-            Write::Copy(source) => own | self.marks[source].authors,
-            Write::Fields(source) => own | self.marks[source].authors | old.authors,
+            Write::Copy(source) => own | self.mark(source).authors,
+            Write::Fields(source) => own | self.mark(source).authors | old.authors,
             Write::Count => own | old.authors,
         };
-        self.marks[address] = Mark { written: turn, writers: old.writers | own, authors };
+        *self.mark(address) = Mark { written: turn, writers: old.writers | own, authors };
     }
 
     #[inline(always)]

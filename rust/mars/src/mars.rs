@@ -128,18 +128,15 @@ impl Mars {
         let outlasting = self.timeline.outlasts(self.steps_left);
         // Harmless core (3% in 94nop, 8% in 88, 11% in lp): imps and carpets can wipe out all that
         // kills. Opcodes are only ever copied, so what is gone from the core is gone for good.
-        let settled = |cells: &[Cell]| !cells.iter().any(|cell| cell.kind.is(Opcode::Stp));
+        let settled =
+            |cells: &[Cell]| !cells.iter().any(|cell| cell.kind.parts().opcode == Opcode::Stp);
         (outlasting || !self.find_lethal_cell())
             && (!self.pspaces.in_play() || settled(&self.cells))
     }
 
     /// Starts from the last one found, which is usually still there.
     fn find_lethal_cell(&mut self) -> bool {
-        let lethal = |&address: &usize| {
-            [Opcode::Dat, Opcode::Div, Opcode::Mod]
-                .iter()
-                .any(|&op| self.cells[address].kind.is(op))
-        };
+        let lethal = |&address: &usize| self.cells[address].kind.parts().opcode.can_kill();
         let found = (self.lethal_cell..self.cells.len()).chain(0..self.lethal_cell).find(lethal);
         self.lethal_cell = found.unwrap_or(0);
         found.is_some()

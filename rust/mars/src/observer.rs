@@ -1,5 +1,7 @@
 //! Watching a round.
 
+use corewars_redcode::Opcode;
+
 use crate::cell::Cell;
 
 /// Whose instruction is running, and in which cycle: from 1, with 0 for loading.
@@ -47,7 +49,7 @@ pub trait Observer {
     const HOT: bool = false;
 
     #[inline(always)]
-    fn execute(&mut self, turn: Turn, pc: usize) {}
+    fn execute(&mut self, turn: Turn, pc: usize, opcode: Opcode) {}
 
     #[inline(always)]
     fn write(&mut self, turn: Turn, address: usize, write: Write) {}

@@ -30,7 +30,7 @@ pub(crate) unsafe fn take_turn<O: Observer>(
         seat.turn = seat.turn.next_cycle();
     }
     let (turn, running) = (seat.turn, core.get(pc));
-    observer.execute(turn, pc);
+    observer.execute(turn, pc, parts.opcode);
     let execution = Execution { core, limits, pspaces, observer, turn, pc, running };
     match execution.run(parts) {
         Next::Go(next) => push(seat.depth, next),

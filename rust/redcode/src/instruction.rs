@@ -61,6 +61,13 @@ spelled! {
     }
 }
 
+impl Opcode {
+    /// Whether a process can die of it.
+    pub const fn can_kill(self) -> bool {
+        matches!(self, Self::Dat | Self::Div | Self::Mod)
+    }
+}
+
 spelled! {
     /// Which fields an instruction reads and writes.
     Modifier {
