@@ -1,0 +1,57 @@
+"""Who a warrior is tried against."""
+
+import os
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from .._errors import SettingsError
+from .._house import house
+from .._rules import PRESETS, Rules, as_rules
+from .._warrior import Warrior, assemble, load
+
+Subject: TypeAlias = Warrior | str | bytes
+"""A warrior, or its source."""
+Opponents: TypeAlias = (
+    Warrior | str | os.PathLike[str] | Iterable[Warrior | str | os.PathLike[str]] | None
+)
+"""Warriors, files, folders of .red files or "house", alone or in a list. None is the house."""
+
+
+def as_warrior(subject: Subject, rules: Rules | str | None) -> Warrior:
+    """The subject under the rules, which by default are its own, or `94` for a source."""
+    if not isinstance(subject, Warrior):
+        return assemble(subject, rules or "94")
+    if rules is None or as_rules(rules) == subject.rules:
+        return subject
+    return assemble(subject.source, rules)
+
+
+def as_opponents(opponents: Opponents, rules: Rules) -> tuple[Warrior, ...]:
+    if opponents is None or isinstance(opponents, Warrior | str | os.PathLike):
+        opponents = ["house" if opponents is None else opponents]
+    field = tuple(warrior for item in opponents for warrior in _expand(item, rules))
+    if not field:
+        raise SettingsError("there are no opponents")
+    return field
+
+
+def _expand(item: Warrior | str | os.PathLike[str], rules: Rules) -> Iterable[Warrior]:
+    if isinstance(item, Warrior):
+        return [item]
+    if item == "house":
+        for name, preset in PRESETS.items():
+            if preset == rules:
+                return house(name)
+        raise SettingsError("only the presets have house warriors; name some opponents")
+    from pathlib import Path  # slow to import, and seldom needed
+
+    try:
+        if not Path(item).is_dir():
+            return [load(item, rules)]
+        files = sorted(path for path in Path(item).iterdir() if path.suffix.lower() == ".red")
+        if not files:
+            raise SettingsError(f"the folder {item} has no .red files")
+        # macOS leaves a ._NAME.red beside each file that it copies to a foreign disk.
+        return [load(file, rules) for file in files if not file.name.startswith(".")]
+    except OSError as error:
+        raise SettingsError(f"cannot read {error.filename!s:.200}: {error.strerror}") from None
