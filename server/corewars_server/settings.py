@@ -25,8 +25,8 @@ MAX_OPEN_CALLS_FOR_SPECTATORS = 512
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     data: Path
-    host: str
-    port: int
+    host: str = "127.0.0.1"
+    port: int = 0
     database: str | None = None
     public_url: str | None = None
     trusted: bool = False

@@ -42,14 +42,15 @@ def test_every_operation_is_documented(name):
     assert f"| `{signature}` | `{operation.method} {operation.path}` |" in API
 
 
-@pytest.mark.parametrize("command", ["serve", "invite"])
+@pytest.mark.parametrize("command", ["serve", "invite", "mcp"])
 def test_every_option_is_documented(command):
+    page = API if command == "mcp" else HOSTING
     parameters = app.commands[command].params
     options = [option for option in parameters if option.opts[0].startswith("--")]
     assert options
     for option in options:
-        assert f"`{option.opts[0]}" in HOSTING
-        assert f"`{option.envvar or 'COREWARS_' + option.name.upper()}`" in HOSTING
+        assert f"`{option.opts[0]}" in page
+        assert f"`{option.envvar or 'COREWARS_' + option.name.upper()}`" in page
 
 
 def test_the_hosting_examples_run(start_server):
@@ -67,4 +68,5 @@ def test_the_players_examples_run(server, alice):
     (program,) = blocks(API, "python")
     assert re.match(r"(admitted|rejected) \d", run([sys.executable, "-c", program], server, **env))
     assert '"created":true' in run(["sh", "-ec", "".join(blocks(API, "sh"))], server, **env)
-    assert [list(json.loads(block)) for block in blocks(API, "json")] == [["mcpServers"], ["error"]]
+    keys = [key for block in blocks(API, "json") for key in json.loads(block)]
+    assert keys == ["mcpServers", "mcpServers", "error"]

@@ -1,6 +1,7 @@
-"""`corewars serve` and `corewars invite`. The server is imported only when one of them runs."""
+"""`corewars serve`, `mcp` and `invite`. The server is imported only when one of them runs."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,30 @@ def serve(**settings: Any) -> None:
 
     try:
         run(Settings(**settings))
+    except StartupError as error:
+        fail(str(error))
+
+
+@click.command(context_settings={"auto_envvar_prefix": "COREWARS"})
+@click.option(
+    "--data",
+    type=PATH,
+    # MCP clients start a server in whatever folder suits them, often one that is read-only.
+    default=lambda: click.get_app_dir("corewars"),
+    show_default="corewars, in your folder for application settings",
+    metavar="DIR",
+    help="The folder for the local arena.",
+)
+@click.option("--player", default="local", metavar="NAME", help="Who you play as.")
+def mcp(data: Path, player: str) -> None:
+    """Serve the MCP tools over standard input and output, on a local arena."""
+    from corewars_server.errors import StartupError
+    from corewars_server.settings import Settings
+    from corewars_server.transports.stdio import run
+
+    try:
+        # No shell stands between a client's configuration and this command.
+        run(Settings(data=Path(os.path.expanduser(data))), player)  # noqa: PTH111
     except StartupError as error:
         fail(str(error))
 

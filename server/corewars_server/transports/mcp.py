@@ -1,5 +1,6 @@
 """An MCP tool for each operation."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any
 
@@ -37,7 +38,10 @@ class _WithoutTitles(GenerateJsonSchema):
         return False
 
 
-def create(arena: Arena, identify: Identify) -> Server[Any]:
+def create(
+    arena: Arena, identify: Identify, ready: asyncio.Future[None] | None = None
+) -> Server[Any]:
+    """Tool calls, but not the handshake or the list of tools, wait for `ready`."""
     tools = {name: _tool(operation, arena.settings.trusted) for name, operation in REGISTRY.items()}
 
     async def list_tools(context: Context, _params: object) -> types.ListToolsResult:
@@ -51,6 +55,8 @@ def create(arena: Arena, identify: Identify) -> Server[Any]:
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         caller, claimed = identify(context)
+        if ready is not None:
+            await asyncio.shield(ready)
         try:
             operation = REGISTRY.get(params.name)
             if operation is None:
