@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -14,6 +14,7 @@ from . import bootstrap, datadir, identity
 from .errors import Busy
 from .identity import SPECTATOR, Caller
 from .runner.engine import Engine
+from .runner.lane import Lane, Leash
 from .runner.signals import Signals
 from .runner.workers import Workers
 from .settings import MAX_OPEN_CALLS_FOR_SPECTATORS, MAX_OPEN_CALLS_PER_PLAYER, Settings
@@ -30,6 +31,7 @@ class Arena:
     def __init__(self, settings: Settings, database: Database) -> None:
         self.settings = settings
         self._database = database
+        self.replay_key = datadir.secret(settings.data / datadir.REPLAY_KEY)
         self._stopping = threading.Event()
         self._signals = Signals()
         self.engine = Engine(self._stopping)
@@ -37,8 +39,9 @@ class Arena:
         # Apart, so that reads never queue behind a disk sync or the engine.
         self._readers = ThreadPoolExecutor(4, "read")
         self._writer = ThreadPoolExecutor(1, "write")
-        self._computers = ThreadPoolExecutor(4, "compute")
-        self._compute_turns: dict[Caller, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._computers = Lane(4, "compute")
+        # Many, so that a newcomer shares the cores with long calls instead of queueing behind them.
+        self._workbench = Lane(16, "workbench")
         self._open_calls: Counter[Caller] = Counter()
 
     @classmethod
@@ -77,7 +80,7 @@ class Arena:
     async def _close(self) -> None:
         self.stop()
         await asyncio.to_thread(self._workers.join)
-        for pool in (self._computers, self._writer, self._readers):
+        for pool in (self._workbench, self._computers, self._writer, self._readers):
             await asyncio.to_thread(pool.shutdown)
 
     async def read(self, query: Callable[[Session], T]) -> T:
@@ -101,14 +104,15 @@ class Arena:
 
     async def compute(self, caller: Caller, work: Callable[[], T]) -> T:
         """Run assembler or engine work that stores nothing. Each caller gets one thread."""
-        turn = self._compute_turns[caller]
-        await turn.acquire()
-        running = asyncio.wrap_future(self._computers.submit(work))
-        # The turn lasts as long as the work, or hanging up would win another thread.
-        running.add_done_callback(lambda _: turn.release())
-        # If the caller has gone, asyncio would log the unread error, and the source in it.
-        running.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return await asyncio.shield(running)
+        return await self._computers.run(caller, work)
+
+    async def experiment(self, caller: Caller, work: Callable[[Leash], T]) -> T:
+        """As `compute`, for long work, which passes the leash to the library as `progress`."""
+        abandoned = threading.Event()
+        try:
+            return await self._workbench.run(caller, lambda: work(Leash(self._stopping, abandoned)))
+        finally:
+            abandoned.set()
 
     async def wait_for(
         self, table: type[Match] | type[Entry], id: int, timeout: float | None

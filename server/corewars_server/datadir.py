@@ -1,6 +1,7 @@
 """The files in a server's data folder, other than the database."""
 
 import os
+import secrets
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 from .errors import StartupError
 
 ADMIN_TOKEN = "admin.token"
+REPLAY_KEY = "replay.key"
 SERVER_URL = "server.url"
 SERVER_LOCK = "server.lock"
 
@@ -28,6 +30,13 @@ def read_line(path: Path) -> str | None:
         return path.read_text(errors="replace").strip()
     except FileNotFoundError:
         return None
+
+
+def secret(path: Path) -> str:
+    """The random key in that file, which is made on first use."""
+    if not (key := read_line(path)):
+        write_private(path, key := secrets.token_urlsafe(32))
+    return key
 
 
 @contextmanager

@@ -1,12 +1,22 @@
 """The kinds of argument that operations share."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WrapValidator,
+)
 from pydantic_core import PydanticCustomError
 
-from ..settings import MAX_WAIT_SECONDS
+import corewars
+
+from ..settings import MAX_ROUNDS, MAX_WAIT_SECONDS
 from ..store.tables import Row
 
 # How long `challenge` and `enter_hill` wait, so that one call usually brings the result.
@@ -50,6 +60,21 @@ Timeout = Annotated[
     Field(ge=0, le=MAX_WAIT_SECONDS, allow_inf_nan=False, description="Seconds to wait at most."),
     Number,
 ]
+
+
+def _one_complaint(value: object, validate: Any) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        message = f'Input should be a whole number from 1 to {MAX_ROUNDS}, or "all"'
+        raise PydanticCustomError("rounds", message) from None
+
+
+Rounds = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | Literal["all"],
+    WrapValidator(_one_complaint),
+]
+Seed = Annotated[int, Field(ge=0, le=corewars.MAX_SEED), Number]
 
 
 class Arguments(BaseModel):

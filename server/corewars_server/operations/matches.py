@@ -1,12 +1,9 @@
 """Challenges, and reading how a match went."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError, WrapValidator
-from pydantic_core import PydanticCustomError
+from pydantic import BaseModel, Field
 from sqlmodel import Session
-
-import corewars
 
 from ..errors import Conflict, Invalid, NotFound
 from ..settings import MAX_MATCH_CYCLES, MAX_ROUNDS
@@ -14,23 +11,9 @@ from ..store import matches
 from ..store.lookup import by_id
 from ..store.tables import Kind, Match, Outcomes, Ruleset, Status, Warrior
 from ..views import MatchBrief, MatchView, RoundView
-from .arguments import A_MOMENT, Arguments, Id, Number, Page, Timeout
+from .arguments import A_MOMENT, Arguments, Id, Number, Page, Rounds, Seed, Timeout
 from .registry import ANYONE, PLAYERS, Call, operation
 from .warriors import assemble
-
-
-def _one_complaint(value: object, validate: Any) -> Any:
-    try:
-        return validate(value)
-    except ValidationError:
-        message = f'Input should be a whole number from 1 to {MAX_ROUNDS}, or "all"'
-        raise PydanticCustomError("rounds", message) from None
-
-
-Rounds = Annotated[
-    Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | Literal["all"],
-    WrapValidator(_one_complaint),
-]
 
 
 class Challenge(Arguments):
@@ -41,7 +24,7 @@ class Challenge(Arguments):
         description='Default: as on the ruleset\'s hill (20 in cw88lite). "all" plays every '
         "placement, in small cores.",
     )
-    seed: Annotated[int, Field(ge=0, le=corewars.MAX_SEED), Number] | None = Field(
+    seed: Seed | None = Field(
         default=None,
         description="Repeats placements. Only against a warrior whose source you may read.",
     )
@@ -145,23 +128,29 @@ async def get_round(call: Call, args: GetRound) -> RoundView:
     """Look into one round of a finished match: the winner (an index into its warriors; null is a
     tie), its length in cycles, load addresses, and when and on what the first and last processes
     died. Call it on an example_round from get_match."""
-
-    def load(session: Session) -> tuple[Match, Outcomes | None]:
-        match = by_id(session, Match, args.match_id)
-        return match, matches.outcomes(session, match)
-
-    match, outcomes = await call.arena.read(load)
-    if outcomes is None:
-        advice = match.error if match.status is Status.ERROR else "call wait_for_match first"
-        raise Conflict("match_not_done", f"match {match.id} has no rounds to show: {advice}")
-    if args.index >= match.played:
-        raise NotFound("round_not_found", f"match {match.id} has rounds 0 to {match.played - 1}")
+    match, outcomes = await with_round(call, args.match_id, args.index)
     replayed = None
     if call.gate.why_no_forensics(match) is None:
         replayed = await call.arena.compute(
             call.caller, lambda: call.arena.engine.replay(match, args.index)
         )
     return call.gate.round(match, outcomes, args.index, replayed, detail=args.detail)
+
+
+async def with_round(call: Call, match_id: int, index: int) -> tuple[Match, Outcomes]:
+    """The match, if it has played that round."""
+
+    def load(session: Session) -> tuple[Match, Outcomes | None]:
+        match = by_id(session, Match, match_id)
+        return match, matches.outcomes(session, match)
+
+    match, outcomes = await call.arena.read(load)
+    if outcomes is None:
+        advice = match.error if match.status is Status.ERROR else "call wait_for_match first"
+        raise Conflict("match_not_done", f"match {match.id} has no rounds to show: {advice}")
+    if index >= match.played:
+        raise NotFound("round_not_found", f"match {match.id} has rounds 0 to {match.played - 1}")
+    return match, outcomes
 
 
 def _check_work(ruleset: Ruleset, rounds: int | None) -> None:

@@ -50,13 +50,17 @@ class Operation:
     arguments: type[BaseModel]
     result: type[BaseModel]
     handler: Handler
+    read_only: bool
 
 
 REGISTRY: dict[str, Operation] = {}
 
 
-def operation(route: str, roles: frozenset[Role]) -> Callable[[H], H]:
-    """Register `async def name(call, args: Model) -> Model`. Agents read its docstring."""
+def operation(route: str, roles: frozenset[Role], *, read_only: bool = False) -> Callable[[H], H]:
+    """Register `async def name(call, args: Model) -> Model`. Agents read its docstring.
+
+    `read_only` marks a POST that changes nothing.
+    """
 
     def register(handler: H) -> H:
         method, path = route.split()
@@ -70,6 +74,7 @@ def operation(route: str, roles: frozenset[Role]) -> Callable[[H], H]:
             arguments=hints["args"],
             result=hints["return"],
             handler=handler,
+            read_only=read_only or method == "GET",
         )
         return handler
 

@@ -14,6 +14,7 @@ from .arguments import Arguments, Id, Name, Page, Text
 from .registry import ANYONE, PLAYERS, Call, operation
 
 BRIEF_WARNINGS = 5
+BY_DEFAULT = "the server's default"
 
 
 class SubmitWarrior(Arguments):
@@ -55,18 +56,10 @@ async def submit_warrior(call: Call, args: SubmitWarrior) -> Submitted:
     """Assemble and store a warrior, and get its id for challenge and enter_hill. If it does not
     assemble, the error lists every mistake with its line and a fix. Warriors never change:
     submit each new version."""
-    if (size := len(args.source.encode())) > (limit := corewars.MAX_SOURCE_BYTES):
-        message = f"the source is {size} bytes; the limit is {limit} (256 KB)"
-        raise TooLarge("source_too_large", message, limit=limit)
-    named = args.ruleset or corewars.declared_ruleset(args.source)
-    if args.ruleset:
-        reason = "the ruleset argument"
-    else:
-        reason = "named by the ;redcode line" if named else "the server's default"
-    ruleset = await _ruleset(call, named or DEFAULT_RULESET, reason)
+    check_size(args.source)
+    ruleset, reason = await choose_ruleset(call, args.ruleset, args.source)
     code = await assemble(call, args.source, ruleset, reason)
-    if named is None:
-        _refuse_if_ambiguous(call, code)
+    refuse_if_ambiguous(call, code, reason)
     warrior, created = await call.arena.write(
         lambda session: warriors.save(session, call.caller.player_id, ruleset, code)
     )
@@ -124,16 +117,30 @@ async def assemble(
         raise call.gate.assembly_error(error, lead, stored) from None
 
 
-async def _ruleset(call: Call, name: str, reason: str) -> Ruleset:
+def check_size(source: str) -> None:
+    if (size := len(source.encode())) > (limit := corewars.MAX_SOURCE_BYTES):
+        message = f"the source is {size} bytes; the limit is {limit} (256 KB)"
+        raise TooLarge("source_too_large", message, limit=limit)
+
+
+async def choose_ruleset(call: Call, argument: str | None, source: str) -> tuple[Ruleset, str]:
+    """The ruleset for a source, and why."""
+    if argument:
+        name, reason = argument, "the ruleset argument"
+    elif declared := corewars.declared_ruleset(source):
+        name, reason = declared, "named by the ;redcode line"
+    else:
+        name, reason = DEFAULT_RULESET, BY_DEFAULT
     try:
-        return await call.arena.read(lambda session: by_name(session, Ruleset, name))
+        return await call.arena.read(lambda session: by_name(session, Ruleset, name)), reason
     except NotFound as error:
         message = f"{error.message}. Pass one of those as ruleset; this one was {reason}"
         raise Invalid(error.code, message, **error.details) from None
 
 
-def _refuse_if_ambiguous(call: Call, code: corewars.Warrior) -> None:
-    if lone := [warning for warning in code.warnings if warning.code == "lone_dat_operand"]:
+def refuse_if_ambiguous(call: Call, code: corewars.Warrior, reason: str) -> None:
+    lone = [warning for warning in code.warnings if warning.code == "lone_dat_operand"]
+    if lone and reason == BY_DEFAULT:
         raise Invalid(
             "ambiguous_ruleset",
             f"line {lone[0].line}: a DAT with one operand fills the A-field in cw88lite but the "

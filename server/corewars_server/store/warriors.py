@@ -11,7 +11,7 @@ from ..errors import Conflict
 from ..settings import MAX_WARRIORS_PER_PLAYER
 from ..text import one_line
 from .lookup import by_id, count
-from .tables import Ruleset, Warrior
+from .tables import Player, Role, Ruleset, Warrior
 
 NAME_LENGTH = 64
 
@@ -43,6 +43,11 @@ def owned_by(session: Session, player_id: int, limit: int, before_id: int | None
     if before_id is not None:
         query = query.where(Warrior.id < before_id)
     return list(session.exec(query.order_by(col(Warrior.id).desc()).limit(limit)))
+
+
+def of_house(session: Session, ruleset: Ruleset) -> list[Warrior]:
+    query = select(Warrior).filter_by(ruleset_id=ruleset.id).join(Player)
+    return list(session.exec(query.where(Player.role == Role.HOUSE).order_by(col(Warrior.id))))
 
 
 @lru_cache(maxsize=128)

@@ -85,7 +85,7 @@ def _tool(operation: Operation, trusted: bool) -> types.Tool:
         description=operation.description,
         input_schema=schema,
         annotations=types.ToolAnnotations(
-            read_only_hint=operation.method == "GET",
+            read_only_hint=operation.read_only,
             destructive_hint=operation.method not in ("GET", "POST"),
             open_world_hint=False,
         ),

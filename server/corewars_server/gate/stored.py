@@ -1,21 +1,17 @@
-"""The one place that decides what a caller may see of a warrior.
-
-Operations hand rows and engine results to a `Gate` and return what it gives back. Nothing else
-puts source, a hash, a seed, an address, forensics or an assembler's message into a reply.
-"""
+"""How much a caller may see of each warrior, and the views of what the arena stores."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 
 import corewars
 
-from .errors import Forbidden, Invalid
-from .identity import Caller
-from .runner.summary import Pattern, Summary
-from .store.tables import Match, Outcomes, Ruleset, Status, Visibility, Warrior, rounds_or_all
-from .store.warriors import assembled
-from .text import clipped
-from .views import (
+from ..errors import Forbidden, Invalid
+from ..identity import Caller
+from ..runner.summary import Pattern, Summary
+from ..store.tables import Match, Outcomes, Ruleset, Status, Visibility, Warrior, rounds_or_all
+from ..store.warriors import assembled
+from ..text import clipped
+from ..views import (
     HIDDEN,
     DeathView,
     DiagnosticView,
@@ -47,11 +43,11 @@ class Gate:
         own = warrior.ruleset.visibility
         return max(own, context.visibility if context else own, key=_STRICTNESS)
 
-    def _match_level(self, match: Match) -> Visibility:
+    def match_level(self, match: Match) -> Visibility:
         levels = (self.level(warrior, match.ruleset) for warrior in match.warriors)
         return max(levels, key=_STRICTNESS)
 
-    def _is_open(self, warrior: Warrior, context: Ruleset | None = None) -> bool:
+    def is_open(self, warrior: Warrior, context: Ruleset | None = None) -> bool:
         return self.level(warrior, context) is Visibility.OPEN
 
     def require_own(self, warrior: Warrior) -> None:
@@ -59,9 +55,16 @@ class Gate:
             message = f"warrior {warrior.id} is not yours: you fight only with your own"
             raise Forbidden("not_your_warrior", message)
 
-    def require_open_to_place(self, opponent: Warrior, argument: str) -> None:
+    def require_readable(self, warrior: Warrior) -> None:
+        if not self.is_open(warrior):
+            message = f"warrior {warrior.id} is hidden from you, so it can only be an opponent"
+            raise Forbidden("warrior_hidden", message)
+
+    def require_open_to_place(
+        self, opponent: Warrior, argument: str, context: Ruleset | None = None
+    ) -> None:
         """With a chosen placement, a four-line probe reads one field of its opponent a round."""
-        if not self._is_open(opponent):
+        if not self.is_open(opponent, context):
             message = f"the server chooses placements against a hidden warrior: omit {argument}"
             raise Invalid("placement_not_allowed", message)
 
@@ -69,18 +72,19 @@ class Gate:
         self, error: corewars.AssemblyError, lead: str, stored: Warrior | None = None
     ) -> Invalid:
         """`stored` is None for source that the caller has just sent."""
-        if stored is not None and not self._is_open(stored):
+        if stored is not None and not self.is_open(stored):
             return Invalid("assembly_failed", lead)
-        errors = self.diagnostics(error.errors)
-        first = errors[0]
-        more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
-        if len(errors) > BRIEF_ERRORS:
-            errors = _without_repeats(errors)
+        first, *others = error.errors
+        more = f" (and {len(others)} more)" if others else ""
         return Invalid(
             "assembly_failed",
             f"{lead}: line {first.line}: {first.message}{more}",
-            errors=[view.model_dump() for view in errors],
+            errors=[view.model_dump() for view in self.mistakes(error.errors)],
         )
+
+    def mistakes(self, errors: Iterable[corewars.Diagnostic]) -> list[DiagnosticView]:
+        views = self.diagnostics(errors)
+        return _without_repeats(views) if len(views) > BRIEF_ERRORS else views
 
     def diagnostics(self, found: Iterable[corewars.Diagnostic]) -> list[DiagnosticView]:
         """Of source that the caller may read."""
@@ -101,7 +105,7 @@ class Gate:
             created_at=warrior.created_at,
             visibility=self.level(warrior),
         )
-        if self._is_open(warrior):
+        if self.is_open(warrior):
             code = assembled(warrior.source, warrior.ruleset.rules)
             view.hash, view.source = warrior.hash, warrior.source
             view.length = len(code.instructions)
@@ -112,7 +116,7 @@ class Gate:
 
     def why_no_forensics(self, match: Match) -> str | None:
         """None if some forensics of this finished match may and can be shown."""
-        if self._match_level(match) is Visibility.CLOSED:
+        if self.match_level(match) is Visibility.CLOSED:
             return "a warrior in this match is closed, so only results are shown"
         if match.engine_version != corewars.ENGINE_VERSION:
             return f"engine version {match.engine_version} played this, so it cannot be replayed"
@@ -135,7 +139,7 @@ class Gate:
         return (
             match.status is Status.DONE
             and self.why_no_forensics(match) is None
-            and any(self._is_open(warrior, match.ruleset) for warrior in match.warriors)
+            and any(self.is_open(warrior, match.ruleset) for warrior in match.warriors)
         )
 
     def match(
@@ -151,7 +155,7 @@ class Gate:
             created_at=match.created_at,
         )
         # A seed gives every placement, and lets a guess at a hidden source be checked offline.
-        if self._match_level(match) is Visibility.OPEN:
+        if self.match_level(match) is Visibility.OPEN:
             view.seed = match.seed
         if match.status is not Status.DONE:
             return view
@@ -161,7 +165,7 @@ class Gate:
             shown = None if outcomes else BRIEF_LOSSES
             view.forensics = [
                 self._summary(match, summaries[seat], shown)
-                if summaries and self._is_open(warrior, match.ruleset)
+                if summaries and self.is_open(warrior, match.ruleset)
                 else HIDDEN
                 for seat, warrior in enumerate(match.warriors)
             ]
@@ -199,7 +203,7 @@ class Gate:
     def _forensics(
         self, match: Match, warrior: Warrior, record: corewars.Forensics, detail: bool
     ) -> RoundForensics | Hidden:
-        if not self._is_open(warrior, match.ruleset):
+        if not self.is_open(warrior, match.ruleset):
             return HIDDEN
         deaths = list(record.deaths)
         if not detail:
@@ -252,7 +256,7 @@ class Gate:
 
     def _instruction(self, match: Match, death: corewars.Death) -> str:
         theirs = death.foreign or death.cell_written_by == "opponent"
-        if theirs and self._match_level(match) is not Visibility.OPEN:
+        if theirs and self.match_level(match) is not Visibility.OPEN:
             return HIDDEN
         return str(death.instruction)
 

@@ -1,0 +1,54 @@
+"""Threads for work that answers one call and stores nothing."""
+
+import asyncio
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from ..errors import Invalid
+from ..identity import Caller
+from ..settings import MAX_WORKBENCH_SECONDS
+from .engine import Stopping
+
+T = TypeVar("T")
+
+
+class Lane:
+    """A pool in which each caller gets one thread, so a backlog delays only its owner."""
+
+    def __init__(self, threads: int, name: str) -> None:
+        self._pool = ThreadPoolExecutor(threads, name)
+        self._turns: dict[Caller, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def run(self, caller: Caller, work: Callable[[], T]) -> T:
+        turn = self._turns[caller]
+        await turn.acquire()
+        running = asyncio.wrap_future(self._pool.submit(work))
+        # The turn lasts as long as the work, or hanging up would win another thread.
+        running.add_done_callback(lambda _: turn.release())
+        # If the caller has gone, asyncio would log the unread error, and the source in it.
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return await asyncio.shield(running)
+
+    def shutdown(self) -> None:
+        self._pool.shutdown()
+
+
+class Leash:
+    """A `progress` callback that ends the work once nobody wants it, or its time is up."""
+
+    def __init__(self, *unwanted: threading.Event) -> None:
+        self._unwanted = unwanted
+        self._deadline = time.monotonic() + MAX_WORKBENCH_SECONDS
+        self()
+
+    def __call__(self, *_progress: object) -> None:
+        if any(event.is_set() for event in self._unwanted):
+            raise Stopping
+        if time.monotonic() > self._deadline:
+            limit = MAX_WORKBENCH_SECONDS
+            message = f"a call may work for {limit} s: ask for fewer rounds or opponents"
+            raise Invalid("too_much_work", message, limit=limit)
