@@ -7,11 +7,12 @@ import corewars
 from .assemble import assemble
 from .battle import battle
 from .output import fail, show_diagnostics
+from .pmars import pmars
 from .server import invite, mcp, serve
 
 
 @click.group(
-    commands=[assemble, battle, serve, mcp, invite],
+    commands=[assemble, battle, pmars, serve, mcp, invite],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(
