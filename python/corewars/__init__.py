@@ -18,6 +18,14 @@ from ._results import Death, Forensics, Match, Round
 from ._rules import PRESETS, Rules
 from ._source import declared_ruleset
 from ._warrior import Warrior, assemble, load
+from ._workbench.benchmark import Benchmark, Matchup, benchmark
+from ._workbench.check import Check, Finding, check
+from ._workbench.compare import Comparison, compare
+from ._workbench.explain import Explanation, LossGroup, RoundRef, TieGroup, explain
+from ._workbench.plot import plot
+from ._workbench.simulation import Cell, Simulation, Step
+from ._workbench.trace import Trace, trace
+from ._workbench.tune import Candidate, Tuning, tune
 
 __all__ = [
     "ENGINE_VERSION",
@@ -26,26 +34,48 @@ __all__ = [
     "MAX_SOURCE_BYTES",
     "PRESETS",
     "AssemblyError",
+    "Benchmark",
+    "Candidate",
+    "Cell",
+    "Check",
+    "Comparison",
     "CorewarsError",
     "Death",
     "Diagnostic",
+    "Explanation",
+    "Finding",
     "Forensics",
     "Instruction",
+    "LossGroup",
     "Match",
+    "Matchup",
     "Matrix",
     "Round",
+    "RoundRef",
     "Rules",
     "SettingsError",
+    "Simulation",
+    "Step",
+    "TieGroup",
+    "Trace",
+    "Tuning",
     "Warrior",
     "__version__",
     "assemble",
     "battle",
+    "benchmark",
+    "check",
+    "compare",
     "declared_ruleset",
+    "explain",
     "gauntlet",
     "house",
     "load",
+    "plot",
     "random_seed",
     "replay",
     "round_robin",
     "run_round",
+    "trace",
+    "tune",
 ]

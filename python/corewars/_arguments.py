@@ -28,6 +28,11 @@ def match_seed(seed: int | None) -> int:
     return random_seed() if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
+def part_of(progress: Progress | None, before: int, total: int) -> Progress | None:
+    """Reports one match's progress as part of a larger job's."""
+    return None if progress is None else lambda done, _: progress(before + done, total)
+
+
 def thread_count(threads: int | None) -> int | None:
     return None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
 
@@ -36,9 +41,9 @@ def match_rules(warriors: Sequence[Warrior], rules: Rules | str | None, seats: i
     """The rules for matches of `seats` warriors, drawn from `warriors`."""
     for warrior in warriors:
         if not isinstance(warrior, Warrior):
-            raise TypeError(
-                f"expected a Warrior, from assemble() or load(), not {type(warrior).__name__}"
-            )
+            hint = "; unpack it with *" if isinstance(warrior, list | tuple) else ""
+            kind = type(warrior).__name__
+            raise TypeError(f"expected a Warrior, from assemble() or load(), not {kind}{hint}")
     if len(warriors) < 2:
         raise SettingsError(f"a match needs at least 2 warriors, not {len(warriors)}")
     if rules is None:

@@ -87,8 +87,8 @@ def round_robin(
 
 
 def gauntlet(
-    challengers: Iterable[Warrior],
-    opponents: Iterable[Warrior],
+    challengers: Warrior | Iterable[Warrior],
+    opponents: Warrior | Iterable[Warrior],
     *,
     rules: Rules | str | None = None,
     rounds: RoundsArgument = 100,
@@ -100,7 +100,7 @@ def gauntlet(
 
     Cell `[i][j]` is `battle(challengers[i], opponents[j])` with the same arguments.
     """
-    rows, columns = tuple(challengers), tuple(opponents)
+    rows, columns = ((w,) if isinstance(w, Warrior) else tuple(w) for w in (challengers, opponents))
     if not (rows and columns):
         raise SettingsError("a gauntlet needs at least one challenger and one opponent")
     return _play(rows, columns, rules, rounds, seed, threads, progress)

@@ -15,10 +15,12 @@ __all__ = [
     "Program",
     "Results",
     "Rules",
+    "Stepper",
     "assemble",
     "build",
     "declared_ruleset",
     "decode",
+    "inquire",
     "play",
     "play_batch",
 ]
@@ -40,6 +42,15 @@ _Round: TypeAlias = tuple[
     int, tuple[int, ...], int, int | None, tuple[int, ...], int, list[_Forensics] | None
 ]
 _Plan: TypeAlias = tuple[int, int] | list[tuple[list[int], int]] | None
+_Origin: TypeAlias = tuple[int, int]
+_Step: TypeAlias = tuple[
+    int, int, int, _Instruction, _Origin | None, bool, list[int], int | None, bool
+]
+_Harm: TypeAlias = tuple[int, int, bool, int | None, int]
+_Line: TypeAlias = tuple[int, int, int, int, int, list[int], bool, bool, int, list[int]]
+_Conduct: TypeAlias = tuple[
+    list[int], list[int], list[_Line], int, int, _Harm | None, list[_Harm] | None, int | None
+]
 
 @final
 class Rules:
@@ -71,9 +82,34 @@ class Program:
 
 @final
 class Results:
+    @property
+    def core_size(self) -> int: ...
     def __len__(self) -> int: ...
     def survivals(self) -> tuple[tuple[int, ...], ...]: ...
     def round(self, row: int) -> _Round: ...
+
+@final
+class Stepper:
+    def __new__(
+        cls,
+        rules: Rules,
+        programs: Sequence[Program],
+        plan: _Plan,
+        index: int,
+        progress: Callable[[int, int], object] | None,
+    ) -> Self: ...
+    @property
+    def positions(self) -> list[int]: ...
+    def step(self) -> _Step | None: ...
+    def run_through(
+        self, cycle: int, addresses: list[int], lines: list[_Origin], watched: list[int]
+    ) -> bool: ...
+    def upcoming(self) -> tuple[int, int, int] | None: ...
+    def outcome(self) -> tuple[int, int] | None: ...
+    def cell(self, address: int) -> tuple[_Instruction, _Origin | None, tuple[int, int] | None]: ...
+    def writers(self) -> bytes: ...
+    def queue(self, warrior: int) -> list[int]: ...
+    def pspace(self, warrior: int) -> list[int]: ...
 
 def assemble(
     source: str, rules: Rules, rounds: int, warriors: int
@@ -89,6 +125,15 @@ def build(
 ) -> Program: ...
 def decode(source: bytes) -> str: ...
 def declared_ruleset(source: str) -> str | None: ...
+def inquire(
+    rules: Rules,
+    programs: Sequence[Program],
+    plan: _Plan,
+    rounds: Sequence[int],
+    cycles: int,
+    threads: int | None,
+    progress: Callable[[int, int], object] | None,
+) -> list[tuple[tuple[int, int] | None, list[_Conduct]]]: ...
 def play(
     rules: Rules,
     programs: Sequence[Program],

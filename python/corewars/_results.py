@@ -44,6 +44,10 @@ class Forensics:
     died: bool
     deaths: tuple[Death, ...]
     """The first three and the last three. If the warrior died, the last was fatal."""
+    survival_time: int
+    """The cycle of its death, or else the round's last."""
+    coverage: float
+    """`cells_written` as a share of the core."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,17 +107,28 @@ def unpack(results: _core.Results, row: int) -> Round:
     index, positions, first, winner, survivors, cycles, reports = results.round(row)
     forensics = None
     if reports is not None:
-        forensics = tuple([_forensics(w, w not in survivors, r) for w, r in enumerate(reports)])
+        forensics = tuple(
+            _forensics(warrior, warrior not in survivors, cycles, results.core_size, report)
+            for warrior, report in enumerate(reports)
+        )
     return Round(index, positions, first, winner, survivors, cycles, forensics)
 
 
-def _forensics(warrior: int, died: bool, report: "_core._Forensics") -> Forensics:
+def _forensics(
+    warrior: int, died: bool, cycles: int, core_size: int, report: "_core._Forensics"
+) -> Forensics:
     deaths = []
     for cycle, pc, instruction, written, foreign, line in report[5]:
         writer, written_at = written or (None, None)
         by: Writer = "initial" if writer is None else "self" if writer == warrior else "opponent"
         deaths.append(Death(cycle, pc, Instruction(*instruction), by, written_at, foreign, line))
-    return Forensics(*report[:5], died, tuple(deaths))
+    return Forensics(
+        *report[:5],
+        died,
+        tuple(deaths),
+        deaths[-1].cycle if died else cycles,
+        report[1] / core_size,
+    )
 
 
 @dataclass(frozen=True, repr=False)

@@ -165,6 +165,7 @@ def _warrior(source: str | bytes, rules: Rules, origin: str | None) -> Warrior:
 
 def _comment(what: str, text: str) -> str:
     """The text, if it would read back the same from a `;name` or `;author` line."""
+    text = str(text)
     if not (text.isprintable() and 0 < len(text.strip()) == len(text) <= 200) or text[-1] == "\\":
         raise SettingsError(f"{what} must be one trimmed line of up to 200 printable characters")
     return text

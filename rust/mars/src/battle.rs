@@ -8,7 +8,7 @@ use crate::repeats::Repeats;
 use crate::{Crew, Forensics, Mars, Outcome, Placement, Rules, Schedule, Stopped, Warrior};
 
 /// Steps between two looks at whether to stop: a few milliseconds.
-const STRETCH: usize = 1 << 20;
+pub(crate) const STRETCH: usize = 1 << 20;
 
 /// The most steps that a task of several rounds may come to, and the least that is worth a thread.
 pub(crate) const TASK_STEPS: usize = 1 << 17;
@@ -91,11 +91,8 @@ impl Battle<'_> {
         forensics: bool,
         worker: &mut Worker,
     ) -> Result<Played, Stopped> {
-        mars.begin_match(self.warriors);
-        if self.is_sequential() {
-            for round in 0..repeats.round(rows.start).0 {
-                self.decide(mars, round, worker)?;
-            }
+        if !rows.is_empty() {
+            self.begin_at(mars, repeats.round(rows.start).0, worker)?;
         }
         let mut played = Played { outcomes: Vec::with_capacity(rows.len()), forensics: vec![] };
         for (round, times) in rows.map(|row| repeats.round(row)) {
@@ -108,6 +105,30 @@ impl Battle<'_> {
             worker.check_in(times, 0)?;
         }
         Ok(played)
+    }
+
+    /// Gives the warriors the p-spaces that they have at the start of a round.
+    pub(crate) fn begin_at(
+        &self,
+        mars: &mut Mars,
+        round: usize,
+        worker: &mut Worker,
+    ) -> Result<(), Stopped> {
+        mars.begin_match(self.warriors);
+        self.skip(mars, 0..round, worker)
+    }
+
+    /// Plays rounds that are not wanted themselves, if later ones depend on them.
+    pub(crate) fn skip(
+        &self,
+        mars: &mut Mars,
+        mut rounds: Range<usize>,
+        worker: &mut Worker,
+    ) -> Result<(), Stopped> {
+        if !self.is_sequential() {
+            return Ok(());
+        }
+        rounds.try_for_each(|round| self.decide(mars, round, worker).map(drop))
     }
 
     fn decide(

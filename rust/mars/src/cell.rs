@@ -54,8 +54,8 @@ pub struct Cell {
     pub(crate) kind: Kind,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Field {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
     A,
     B,
 }

@@ -7,7 +7,7 @@ use corewars_redcode::{Mode, Modifier, Opcode};
 
 use crate::cell::{Cell, Field, Parts};
 use crate::core::Core;
-use crate::observer::{Observer, Turn, Write};
+use crate::observer::{Observer, Read, Turn, Write};
 use crate::pspace::PSpaces;
 
 /// What becomes of the process.
@@ -79,8 +79,11 @@ impl<O: Observer> Execution<'_, O> {
     pub fn run(mut self, Parts { opcode, modifier, a_mode, b_mode }: Parts) -> Next {
         use Opcode::*;
         let core = self.core;
-        let a = self.resolve(a_mode, self.running.get(Field::A));
-        let b = self.resolve(b_mode, self.running.get(Field::B));
+        let a = self.resolve(a_mode, Field::A, !matches!(opcode, Dat | Nop));
+        let b = self.resolve(b_mode, Field::B, !matches!(opcode, Dat | Nop | Jmp | Spl));
+        if O::READS {
+            self.report_reads(opcode, modifier, a.read, b.read);
+        }
         let next = core.increment(self.pc);
         let jump_if = |taken| branch(taken, a.read, next);
         let skip_if = |taken| branch(taken, core.increment(next), next);
@@ -92,7 +95,7 @@ impl<O: Observer> Execution<'_, O> {
             Spl => Next::Split(next, a.read),
             Mov if modifier == Modifier::I => {
                 core.put(b.write, a.copy);
-                self.wrote(b.write, Write::Copy(a.read));
+                self.wrote(b.write, Write::Copy(a.read, a.copy));
                 Next::Go(next)
             }
             Mov | Add | Sub | Mul | Div | Mod => {
@@ -100,7 +103,7 @@ impl<O: Observer> Execution<'_, O> {
                     let result = calculate(core, opcode, b.copy.get(to), a.copy.get(from));
                     if let Some(value) = result {
                         core.set(b.write, to, value);
-                        self.wrote(b.write, Write::Fields(a.read));
+                        self.wrote(b.write, Write::Field(a.read, to));
                     }
                     result.is_some()
                 });
@@ -129,7 +132,7 @@ impl<O: Observer> Execution<'_, O> {
                 let warrior = self.turn.warrior();
                 if opcode == Ldp {
                     core.set(b.write, to, (*self.pspaces.cell(warrior, a.copy.get(from))).into());
-                    self.wrote(b.write, Write::Fields(a.read));
+                    self.wrote(b.write, Write::Field(a.read, to));
                 } else {
                     *self.pspaces.cell(warrior, b.copy.get(to)) = a.copy.get(from) as u16;
                 }
@@ -139,13 +142,16 @@ impl<O: Observer> Execution<'_, O> {
     }
 
     #[inline(always)]
-    fn resolve(&mut self, mode: Mode, value: usize) -> Operand {
+    fn resolve(&mut self, mode: Mode, own: Field, used: bool) -> Operand {
         use Mode::*;
         let core = self.core;
         if mode == Immediate {
             return Operand { read: self.pc, write: self.pc, copy: self.running };
         }
-        let pointer = core.add(self.pc, value);
+        if used {
+            self.observer.read(self.turn, self.pc, Read::Use(Some(own)));
+        }
+        let pointer = core.add(self.pc, self.running.get(own));
         let (read, write) = self.fold(pointer, pointer);
         if mode == Direct {
             return Operand { read, write, copy: core.get(read) };
@@ -153,6 +159,9 @@ impl<O: Observer> Execution<'_, O> {
         let uses_a = matches!(mode, AIndirect | APredecrement | APostincrement);
         let field = if uses_a { Field::A } else { Field::B };
         let pointer = write;
+        if used {
+            self.observer.read(self.turn, read, Read::Use(Some(field)));
+        }
         if matches!(mode, APredecrement | BPredecrement) {
             self.decrement(pointer, field);
         }
@@ -163,9 +172,35 @@ impl<O: Observer> Execution<'_, O> {
         let copy = core.get(read);
         if matches!(mode, APostincrement | BPostincrement) {
             core.set(pointer, field, core.increment(core.get(pointer).get(field)));
-            self.wrote(pointer, Write::Count);
+            self.wrote(pointer, Write::Count(field));
         }
         Operand { read, write, copy }
+    }
+
+    /// Tells the observer which values, at the two operands' addresses, the result depends on.
+    #[inline(always)]
+    fn report_reads(&mut self, opcode: Opcode, modifier: Modifier, a: usize, b: usize) {
+        use Opcode::*;
+        let mut read = |address, read| self.observer.read(self.turn, address, read);
+        let (first, second) = field_pairs(modifier);
+        let whole = modifier == Modifier::I && matches!(opcode, Mov | Cmp | Seq | Sne);
+        for (from, to) in [Some(first), second.filter(|_| !whole)].into_iter().flatten() {
+            let (from, to) = ((!whole).then_some(from), (!whole).then_some(to));
+            match opcode {
+                Dat | Nop | Jmp | Spl => {}
+                Mov | Ldp => read(a, Read::Use(from)),
+                Djn => read(b, Read::Use(to)),
+                Jmz | Jmn => read(b, Read::Test(to)),
+                Add | Sub | Mul | Div | Mod | Stp => {
+                    read(a, Read::Use(from));
+                    read(b, Read::Use(to));
+                }
+                Slt | Cmp | Seq | Sne => {
+                    read(a, Read::Test(from));
+                    read(b, Read::Test(to));
+                }
+            }
+        }
     }
 
     /// Brings an address for reading, and one for writing, into their windows around `pc`.
@@ -183,7 +218,7 @@ impl<O: Observer> Execution<'_, O> {
     #[inline(always)]
     fn decrement(&mut self, address: usize, field: Field) {
         self.core.set(address, field, self.core.decrement(self.core.get(address).get(field)));
-        self.wrote(address, Write::Count);
+        self.wrote(address, Write::Count(field));
     }
 
     #[inline(always)]

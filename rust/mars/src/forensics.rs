@@ -67,6 +67,16 @@ struct Mark<W> {
     authors: W,
 }
 
+impl<W: Warriors> Mark<W> {
+    fn last_write(self) -> Option<Turn> {
+        (self.writers != W::default()).then_some(self.written)
+    }
+
+    fn is_foreign(self, warrior: usize) -> bool {
+        self.authors | W::only(warrior) != W::only(warrior)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Fall<W> {
     turn: Turn,
@@ -109,6 +119,16 @@ impl<W: Warriors> Examiner<W> {
         unsafe { self.marks.get_unchecked_mut(address) }
     }
 
+    /// The last write to a cell, if there was one.
+    pub fn written(&self, address: usize) -> Option<Turn> {
+        self.marks[address].last_write()
+    }
+
+    /// Whether any of a cell's text came from someone other than `warrior`.
+    pub fn is_foreign(&self, address: usize, warrior: usize) -> bool {
+        self.marks[address].is_foreign(warrior)
+    }
+
     pub fn reports(&self) -> impl Iterator<Item = Forensics> {
         (0..self.lives.len()).map(|warrior| self.forensics(warrior))
     }
@@ -127,8 +147,8 @@ impl<W: Warriors> Examiner<W> {
             cycle: fall.turn.cycle(),
             pc: fall.pc,
             instruction: fall.cell.into(),
-            written: (fall.mark.writers != W::default()).then_some(fall.mark.written),
-            foreign: fall.mark.authors | own != own,
+            written: fall.mark.last_write(),
+            foreign: fall.mark.is_foreign(warrior),
         });
         Forensics {
             max_processes: life.max_extra_processes + 1,
@@ -156,9 +176,9 @@ impl<W: Warriors> Observer for Examiner<W> {
         let (own, old) = (W::only(turn.warrior()), *self.mark(address));
         let authors = match write {
             Write::Load => own,
-            Write::Copy(source) => own | self.mark(source).authors,
-            Write::Fields(source) => own | self.mark(source).authors | old.authors,
-            Write::Count => own | old.authors,
+            Write::Copy(source, _) => own | self.mark(source).authors,
+            Write::Field(source, _) => own | self.mark(source).authors | old.authors,
+            Write::Count(_) => own | old.authors,
         };
         *self.mark(address) = Mark { written: turn, writers: old.writers | own, authors };
     }

@@ -12,6 +12,8 @@ mod cell;
 mod core;
 mod execute;
 mod forensics;
+mod inquest;
+mod lineage;
 mod mars;
 mod observer;
 mod parallel;
@@ -20,6 +22,7 @@ mod pspace;
 mod repeats;
 mod rules;
 mod splitmix;
+mod stepper;
 #[cfg(threaded)]
 mod threaded;
 mod timeline;
@@ -28,14 +31,17 @@ mod warrior;
 
 pub use batch::{Batch, Tally};
 pub use battle::{Battle, Played};
-pub use cell::Cell;
+pub use cell::{Cell, Field};
 pub use forensics::{Death, Forensics};
+pub use inquest::{Activity, Conduct, Harm, Inquiry, LineRecord};
+pub use lineage::Origin;
 pub use mars::{Mars, Outcome};
-pub use observer::{Observer, Turn, Write};
+pub use observer::{Observer, Read, Turn, Write};
 pub use parallel::{Crew, Stopped};
 pub use placement::{Placement, Schedule};
 pub use rules::{MAX_CORE_SIZE, MAX_CYCLES, MAX_PROCESSES, MAX_WARRIORS, Rules};
 pub use splitmix::{SplitMix64, splitmix64};
+pub use stepper::{Breakpoints, Step, Stepper};
 pub use warrior::Warrior;
 
 /// Changes whenever the same warriors, rules and seed could give another result.

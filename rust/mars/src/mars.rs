@@ -109,6 +109,14 @@ impl Mars {
         self.outcome
     }
 
+    /// Runs until every warrior has had its turn in `cycle`.
+    pub fn advance_through(&mut self, cycle: u32, observer: &mut impl Observer) -> Option<Outcome> {
+        while self.outcome.is_none() && self.timeline.cycle() <= cycle {
+            self.run(self.timeline.steps_through(cycle).min(self.steps_left).min(WINDOW), observer);
+        }
+        self.outcome
+    }
+
     /// As `advance` with no observer, but ends the round as soon as its outcome is certain. The
     /// outcome and the p-spaces are exact; the core and the queues may be those of an earlier step.
     pub fn hurry(&mut self, steps: usize) -> Option<Outcome> {
@@ -190,6 +198,22 @@ impl Mars {
 
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The next step's turn and address, unless the round is over.
+    pub fn upcoming(&self) -> Option<(Turn, usize)> {
+        self.outcome.is_none().then(|| {
+            let (warrior, pc) = self.timeline.upcoming();
+            (Turn::new(warrior, self.timeline.cycle()), pc)
+        })
+    }
+
+    pub fn cell(&self, address: usize) -> Instruction {
+        self.cells[address].into()
     }
 
     pub fn core(&self) -> impl Iterator<Item = Instruction> {

@@ -2,7 +2,7 @@
 
 use corewars_redcode::Opcode;
 
-use crate::cell::Cell;
+use crate::cell::{Cell, Field};
 
 /// Whose instruction is running, and in which cycle: from 1, with 0 for loading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,12 +31,21 @@ impl Turn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Write {
     Load,
-    /// The whole instruction was copied from an address.
-    Copy(usize),
-    /// One or both fields were moved or computed from those at an address.
-    Fields(usize),
+    /// This whole instruction was copied from an address.
+    Copy(usize, Cell),
+    /// A field was moved or computed from one at an address.
+    Field(usize, Field),
     /// A field was incremented or decremented.
-    Count,
+    Count(Field),
+}
+
+/// Why a cell was read. An operand whose address and value are both unused reads nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Read {
+    /// To find an address or a value. No field means the whole instruction.
+    Use(Option<Field>),
+    /// To decide on a jump or a skip, leaving the cell as it is.
+    Test(Option<Field>),
 }
 
 /// Told of each event as it happens. Calls are inlined, so an empty method costs nothing.
@@ -44,6 +53,9 @@ pub enum Write {
 pub trait Observer {
     /// Whether the engine has to keep count of turns.
     const WATCHING: bool = true;
+
+    /// Whether it wants `read` for the operands' values. Optimising those calls away is slow.
+    const READS: bool = false;
 
     /// Whether this observer is worth a set of specialised handlers, which is slow to compile.
     const HOT: bool = false;
@@ -53,6 +65,13 @@ pub trait Observer {
 
     #[inline(always)]
     fn write(&mut self, turn: Turn, address: usize, write: Write) {}
+
+    #[inline(always)]
+    fn read(&mut self, turn: Turn, address: usize, read: Read) {}
+
+    /// The process lives, and will run `next`.
+    #[inline(always)]
+    fn proceed(&mut self, turn: Turn, next: usize) {}
 
     /// An SPL found room for a new process.
     #[inline(always)]

@@ -96,6 +96,16 @@ impl Timeline {
         self.cycles + 1
     }
 
+    /// The steps from here to the end of a cycle that is not yet over, if nobody dies.
+    pub fn steps_through(&self, cycle: u32) -> usize {
+        (cycle - self.cycles) as usize * self.alive() - self.mover
+    }
+
+    /// The warrior whose turn it is, and the address that it will run.
+    pub fn upcoming(&self) -> (usize, usize) {
+        (self.seats[self.mover].turn.warrior(), self.slots[self.cursor].into())
+    }
+
     /// Whether every warrior has more processes than turns in the next `steps`.
     pub fn outlasts(&self, steps: usize) -> bool {
         self.seats.iter().all(|seat| seat.depth >= steps + 2 * seat.stride)

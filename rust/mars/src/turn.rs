@@ -33,10 +33,14 @@ pub(crate) unsafe fn take_turn<O: Observer>(
     observer.execute(turn, pc, parts.opcode);
     let execution = Execution { core, limits, pspaces, observer, turn, pc, running };
     match execution.run(parts) {
-        Next::Go(next) => push(seat.depth, next),
+        Next::Go(next) => {
+            push(seat.depth, next);
+            observer.proceed(turn, next);
+        }
         Next::Split(next, target) => {
             let depth = seat.depth;
             push(depth, next);
+            observer.proceed(turn, next);
             if depth < seat.full {
                 seat.depth = depth + seat.stride;
                 push(seat.depth, target);

@@ -3,9 +3,11 @@
 //! Defaults, checks with helpful messages and documentation are in the Python package.
 
 mod batch;
+mod inquire;
 mod play;
 mod program;
 mod rules;
+mod stepper;
 mod watch;
 
 #[pyo3::pymodule]
@@ -13,11 +15,15 @@ mod _core {
     #[pymodule_export]
     use crate::batch::play_batch;
     #[pymodule_export]
+    use crate::inquire::inquire;
+    #[pymodule_export]
     use crate::play::{Results, play};
     #[pymodule_export]
     use crate::program::{Program, assemble, build, declared_ruleset, decode};
     #[pymodule_export]
     use crate::rules::Rules;
+    #[pymodule_export]
+    use crate::stepper::Stepper;
 
     #[pymodule_export]
     const ENGINE_VERSION: u32 = corewars_mars::ENGINE_VERSION;

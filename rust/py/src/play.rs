@@ -50,8 +50,18 @@ pub struct Results {
     played: Played,
 }
 
-fn warriors(programs: &[Py<Program>]) -> Vec<&Warrior> {
+pub fn warriors(programs: &[Py<Program>]) -> Vec<&Warrior> {
     programs.iter().map(|program| &program.get().warrior).collect()
+}
+
+pub fn check_round(battle: &Battle, index: usize) -> PyResult<usize> {
+    match battle.rounds() {
+        rounds if index < rounds => Ok(index),
+        rounds => {
+            let message = format!("no round {index}: the match has rounds 0 to {}", rounds - 1);
+            Err(PyIndexError::new_err(message))
+        }
+    }
 }
 
 /// Plays a whole match, or with `only` that one round of it.
@@ -69,13 +79,9 @@ pub fn play(
 ) -> PyResult<Results> {
     let (rules, schedule) = (rules.engine, schedule(plan)?);
     let battle = Battle { rules, warriors: &warriors(&programs), schedule: &schedule };
-    let rounds = match (only, battle.rounds()) {
-        (None, rounds) => 0..rounds,
-        (Some(index), rounds) if index < rounds => index..index + 1,
-        (Some(index), rounds) => {
-            let message = format!("no round {index}: the match has rounds 0 to {}", rounds - 1);
-            return Err(PyIndexError::new_err(message));
-        }
+    let rounds = match only {
+        None => 0..battle.rounds(),
+        Some(index) => check_round(&battle, index)?..index + 1,
     };
     let first_round = rounds.start;
     let played =
@@ -85,6 +91,11 @@ pub fn play(
 
 #[pymethods]
 impl Results {
+    #[getter]
+    fn core_size(&self) -> u32 {
+        self.rules.core_size
+    }
+
     fn __len__(&self) -> usize {
         self.played.outcomes.len()
     }

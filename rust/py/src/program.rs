@@ -159,9 +159,14 @@ pub fn build(
 }
 
 fn instruction(row: &Bound<PyAny>, settings: &Settings) -> PyResult<Instruction> {
-    type Row<'py> =
-        (Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>, i64, Bound<'py, PyAny>, i64);
-    let (opcode, modifier, a_mode, a, b_mode, b) = row.extract::<Row>()?;
+    let parts = row.extract::<[Bound<PyAny>; 6]>();
+    let [opcode, modifier, a_mode, a, b_mode, b] =
+        parts.map_err(|_| PyValueError::new_err(format!("{row:?} is not an Instruction")))?;
+    let field = |value: Bound<PyAny>| {
+        let error = |_| PyValueError::new_err("a field must be a whole number of up to 64 bits");
+        value.extract::<i64>().map_err(error)
+    };
+    let (a, b) = (field(a)?, field(b)?);
     let reduce = |field: i64| field.rem_euclid(settings.core_size.into()) as u16;
     let instruction = Instruction {
         opcode: parse(&opcode, "opcode", Opcode::parse)?,

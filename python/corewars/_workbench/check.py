@@ -1,0 +1,196 @@
+"""What is wrong with a warrior, before it meets a real opponent."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from .._battle import run_round
+from .._errors import AssemblyError, Diagnostic
+from .._rules import Rules
+from .._warrior import Warrior, assemble
+from .inquest import Inquiry, LineRecord, alone, inquire
+from .lines import ranges
+from .opponents import Subject, as_warrior
+from .style import Style, replicates, style
+from .verdicts import judge_loss, self_bombing
+
+_SPARRING_ROUNDS = 12
+_IMP_ROUNDS = 20
+# A test that ran fewer times than this had little chance to fire.
+_OFTEN = 3 * _SPARRING_ROUNDS
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: Literal[
+        "bombs_itself",
+        "kills_itself",
+        "incomplete_copy",
+        "scan_never_fires",
+        "never_runs",
+        "short_reach",
+        "no_imp_defence",
+    ]
+    line: int | None
+    message: str
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """If there are errors, nothing was run."""
+
+    errors: tuple[Diagnostic, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    style: Style | None = None
+    died_at: int | None = None
+    """The cycle in which it dies with the core to itself, if it does."""
+    max_processes: int = 0
+    reach: float = 0.0
+    """The share of the core that it writes or scans."""
+    never_run: tuple[int, ...] = ()
+    """Lines, other than DATs and bombs, that ran neither alone nor against a sitting target."""
+    copies: Literal["none", "complete", "incomplete"] = "none"
+
+    def __repr__(self) -> str:
+        codes = [d.code for d in self.errors + self.warnings] + [f.code for f in self.findings]
+        return f"<Check: {', '.join(codes) or 'nothing found'}>"
+
+    def __str__(self) -> str:
+        lines = [f"error: {error}" for error in self.errors]
+        lines += [f"warning: {warning}" for warning in self.warnings]
+        if not self.errors:
+            end = "survives" if self.died_at is None else f"dies in cycle {self.died_at}"
+            processes = f"{self.max_processes} process{'es' * (self.max_processes > 1)}"
+            copies = "" if self.copies == "none" else f"; its copies are {self.copies}"
+            lines.append(
+                f"Style: {self.style}. Alone it {end}, with up to {processes}, "
+                f"and reaches {self.reach:.0%} of the core{copies}."
+            )
+        return "\n".join(lines + [f"- {finding.message}" for finding in self.findings])
+
+
+def check(warrior: Subject, *, rules: Rules | str | None = None) -> Check:
+    """Assemble a warrior, then run it alone, against a sitting target and against an imp."""
+    try:
+        warrior = as_warrior(warrior, rules)
+    except AssemblyError as error:
+        return Check(errors=error.errors)
+    if warrior.rules.banned_opcodes or warrior.rules.banned_modes:
+        # The bans are for players, and it has passed them. Its sparring partners need not.
+        warrior = as_warrior(warrior, warrior.rules.replace(banned_opcodes=(), banned_modes=()))
+    solo = alone(warrior)
+    conduct = solo.conduct[0]
+    # A scanner's attack needs something to find.
+    pair = warrior, _target(warrior.rules)
+    sparring = [inquire(pair, warrior.rules, (seed, 1))[0] for seed in range(_SPARRING_ROUNDS)]
+    runs = list(zip(*(one.conduct[0].lines for one in (solo, *sparring)), strict=True))
+
+    gaps = list(_incomplete_copies(warrior, conduct.lines))
+    idle = _never_run(warrior, runs)
+    reach = conduct.reach / warrior.rules.core_size
+    findings = [*gaps[:1], *_self_harm(warrior, solo), *_dead_scans(warrior, runs)]
+    if idle:
+        verb = "lines {} never run" if len(idle) > 1 else "line {} never runs"
+        findings.append(Finding("never_runs", idle[0], verb.format(ranges(idle))))
+    if not solo.died[0] and reach < 0.05:
+        message = f"writes or scans only {conduct.reach} cells, so most opponents are never hit"
+        findings.append(Finding("short_reach", None, message))
+    findings += _imp_defence(warrior)
+    copied = any(line.copies_run for line in conduct.lines)
+    return Check(
+        warnings=warrior.warnings,
+        findings=tuple(findings),
+        style=style(warrior),
+        died_at=solo.cycles if solo.died[0] else None,
+        max_processes=conduct.max_processes,
+        reach=round(reach, 4),
+        never_run=idle,
+        copies="incomplete" if gaps else "complete" if copied else "none",
+    )
+
+
+def _target(rules: Rules) -> Warrior:
+    """Harmless, as long as the rules allow, and with no two cells alike for a scan to miss."""
+    padding = (f"dat #{2 * n + 1}, #{2 * n + 2}" for n in range(1, rules.max_length))
+    # It runs its last cell, so that an attack which starts where it was seen has some way to go.
+    source = "\n".join([*padding, "sit jmp 0, 1", "end sit"])
+    return assemble(source, rules)
+
+
+def _self_harm(warrior: Warrior, solo: Inquiry) -> Iterator[Finding]:
+    conduct = solo.conduct[0]
+    if solo.died[0]:
+        loss = judge_loss(solo)
+        line = warrior.lines[warrior.start if loss.offset is None else loss.offset]
+        message = loss.message(warrior).replace("killed", "kills", 1)
+        yield Finding("bombs_itself" if loss.harm else "kills_itself", line, message)
+    # A replicator's copies are bound to land on each other.
+    elif conduct.self_harm and not replicates(conduct):
+        harm = conduct.self_harm[0]
+        message = f"bombs itself: {self_bombing(warrior, harm)}, and it lives on"
+        yield Finding("bombs_itself", warrior.lines[harm.offset], message)
+
+
+def _incomplete_copies(warrior: Warrior, lines: Sequence[LineRecord]) -> Iterator[Finding]:
+    for offset, (line, instruction) in enumerate(zip(lines, warrior.instructions, strict=True)):
+        run, used = line.missing
+        if instruction.opcode == "DAT":
+            # Empty core does for a place to die, and for a zero.
+            needed = used if instruction.a or instruction.b else 0
+        else:
+            # Start-up code that the original jumps to is left behind on purpose.
+            left_behind = line.original_ran and not line.followed and lines[offset - 1].present
+            needed = used + (0 if left_behind else run)
+        if needed > line.present:
+            number = warrior.lines[offset]
+            message = f"its copies lack line {number}: they find empty core in its place"
+            yield Finding("incomplete_copy", number, message)
+
+
+def _never_run(warrior: Warrior, runs: Sequence[Sequence[LineRecord]]) -> tuple[int, ...]:
+    code = {
+        n for n, i in zip(warrior.lines, warrior.instructions, strict=True) if i.opcode != "DAT"
+    }
+    for number, records in zip(warrior.lines, runs, strict=True):
+        if any(record.ran or record.used for record in records):
+            code.discard(number)
+    return tuple(sorted(code))
+
+
+def _dead_scans(warrior: Warrior, runs: Sequence[Sequence[LineRecord]]) -> Iterator[Finding]:
+    dead, fired = [], False
+    for offset, (records, instruction) in enumerate(zip(runs, warrior.instructions, strict=True)):
+        ran, jumped = sum(r.ran for r in records), sum(r.jumped for r in records)
+        if instruction.opcode not in ("JMZ", "JMN", "CMP", "SEQ", "SNE") or ran < _OFTEN:
+            continue
+        usual = jumped > ran / 2
+        if sum(record.scanned for record in records) > ran / 2:
+            fired |= any(record.met[not usual] for record in records)
+            met = any(record.met[usual] for record in records)
+            dead.append(
+                (offset, "passes over an opponent" if met else "never looks where an opponent is")
+            )
+        elif jumped in (0, ran) and not any(
+            r.ran for r in runs[_other_way(warrior, offset, usual)]
+        ):
+            dead.append((offset, "always goes the same way"))
+    if dead and not fired:
+        line, why = warrior.lines[dead[0][0]], dead[0][1]
+        yield Finding("scan_never_fires", line, f"the scan on line {line} never fires: it {why}")
+
+
+def _other_way(warrior: Warrior, offset: int, usually_jumps: bool) -> int:
+    """Where a test would go if it fired, or the test itself if that is outside the warrior."""
+    test = warrior.instructions[offset]
+    hop = 1 if usually_jumps else test.a if test.opcode in ("JMZ", "JMN") else 2
+    other = (offset + hop) % warrior.rules.core_size
+    return other if other < len(warrior) else offset
+
+
+def _imp_defence(warrior: Warrior) -> Iterator[Finding]:
+    imp = assemble("mov 0, 1", warrior.rules)
+    wins = sum(run_round(warrior, imp, seed=seed).winner == 0 for seed in range(_IMP_ROUNDS))
+    if wins < _IMP_ROUNDS / 2:
+        message = f"no defence against imps: beats a plain imp in {wins} of {_IMP_ROUNDS} rounds"
+        yield Finding("no_imp_defence", None, message)

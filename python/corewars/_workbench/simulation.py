@@ -1,0 +1,237 @@
+"""One round, to be stepped through and inspected."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, overload
+
+from .. import _core
+from .._arguments import (
+    MAX_ROUNDS,
+    Progress,
+    RoundsArgument,
+    match_plan,
+    match_programs,
+    match_rules,
+    positions_plan,
+)
+from .._errors import SettingsError, whole_number
+from .._instruction import Instruction
+from .._rules import Rules
+from .._warrior import Warrior
+from .lines import label, source_line
+from .opponents import as_warrior
+
+# Ctrl-C is seen between stretches.
+_STRETCH = 20_000
+
+
+@dataclass(frozen=True)
+class Located:
+    """An instruction in the core, and the source line that it is, or was copied from."""
+
+    pc: int
+    instruction: str
+    code_of: int | None
+    """Whose line it is. None for empty core."""
+    line: int | None
+    label: str | None
+    source_line: str | None
+
+
+@dataclass(frozen=True)
+class Cell(Located):
+    written_by: int | None
+    written_at: int | None
+
+
+@dataclass(frozen=True)
+class Step(Located):
+    """One instruction that has run, as it was before it did."""
+
+    cycle: int
+    warrior: int
+    foreign: bool
+    """Whether any of its text came from another warrior."""
+    wrote: tuple[int, ...]
+    effect: Literal["next", "jump", "split", "die"]
+    next: int | None
+
+
+class Simulation:
+    """One round of one or more warriors, paused before its first step.
+
+    The round is number `index` of the match that `battle` would play with the same arguments, or
+    else has the given `positions`. A lone warrior loads at 0, and runs until it dies.
+    """
+
+    def __init__(
+        self,
+        *warriors: Warrior,
+        rules: Rules | str | None = None,
+        positions: Sequence[int] | None = None,
+        seed: int | None = None,
+        rounds: RoundsArgument | None = None,
+        index: int = 0,
+        progress: Progress | None = None,
+    ) -> None:
+        seats, index = len(warriors), whole_number("index", index, 0, MAX_ROUNDS - 1)
+        self.rules = match_rules(warriors * 2 if seats == 1 else warriors, rules, seats)
+        self.warriors = tuple(as_warrior(warrior, self.rules) for warrior in warriors)
+        if positions is not None or seats == 1:
+            plan = positions_plan(seats, self.rules, (0,) if positions is None else positions)
+        else:
+            plan = match_plan(seats, self.rules, index + 1 if rounds is None else rounds, seed)
+        self.seed = plan[0] if isinstance(plan, tuple) else None
+        self._programs = match_programs(warriors, self.rules, plan, max(seats, 2))
+        self._start = self.rules.native, self._programs, plan, index, progress
+        self._addresses: set[int] = set()
+        self._lines: set[tuple[int, int]] = set()
+        self._watched: set[int] = set()
+        self.restart()
+        self.positions = tuple(self._round.positions)
+        self.core: Sequence[Instruction] = _Core(self)
+
+    def restart(self) -> None:
+        """Go back to the start of the round. Breakpoints stay."""
+        try:
+            self._round = _core.Stepper(*self._start)
+        except IndexError as error:
+            raise SettingsError(str(error)) from None
+
+    @property
+    def over(self) -> bool:
+        return self._round.outcome() is not None
+
+    @property
+    def cycle(self) -> int:
+        """The cycle of the next step, from 1, or the one in which the round ended."""
+        outcome, upcoming = self._round.outcome(), self._round.upcoming()
+        return upcoming[0] if upcoming else outcome[1] if outcome else 0
+
+    @property
+    def upcoming(self) -> tuple[int, int] | None:
+        """The warrior and the address of the next step, unless the round is over."""
+        upcoming = self._round.upcoming()
+        return upcoming[1:] if upcoming else None
+
+    @property
+    def queues(self) -> tuple[tuple[int, ...], ...]:
+        """The addresses of each warrior's processes, the next to run first."""
+        return tuple(tuple(self._round.queue(seat)) for seat in range(len(self.warriors)))
+
+    @property
+    def winner(self) -> int | None:
+        """None for a tie, for a lone warrior, and until the round is over."""
+        alive = [seat for seat, queue in enumerate(self.queues) if queue]
+        return alive[0] if len(alive) == 1 < len(self.warriors) else None
+
+    def pspace(self, warrior: int = 0) -> tuple[int, ...]:
+        """Empty unless some warrior has LDP or STP."""
+        return tuple(self._round.pspace(self._seat(warrior)))
+
+    def cell(self, address: int) -> Cell:
+        address = self._address(address)
+        instruction, origin, written = self._round.cell(address)
+        return Cell(*self._locate(address, instruction, origin), *(written or (None, None)))
+
+    def writers(self) -> bytes:
+        """For each cell, 1 more than the index of the last warrior to write it, or 0."""
+        return self._round.writers()
+
+    def step(self) -> Step | None:
+        """Run one warrior's instruction. None once the round is over."""
+        if (row := self._round.step()) is None:
+            return None
+        cycle, warrior, pc, instruction, origin, foreign, wrote, after, spawned = row
+        straight = after == (pc + 1) % self.rules.core_size
+        return Step(
+            *self._locate(pc, instruction, origin),
+            cycle,
+            warrior,
+            foreign,
+            tuple(wrote),
+            "die" if after is None else "split" if spawned else "next" if straight else "jump",
+            after,
+        )
+
+    def run(self, through: int | None = None) -> bool:
+        """Run to the end of cycle `through`, or of the round. True if a breakpoint came first."""
+        last = self.rules.max_cycles
+        if through is not None:
+            last = min(last, whole_number("the cycle", through, 0, _core.MAX_CYCLES))
+        stops = [*self._addresses], [*self._lines], [*self._watched]
+        while not self.over and self.cycle <= last:
+            if self._round.run_through(min(last, self.cycle + _STRETCH), *stops):
+                return True
+        return False
+
+    def break_at(self, where: int | str, warrior: int = 0) -> None:
+        """Stop before a source line or a label runs, in the original or in any copy."""
+        seat = self._seat(warrior)
+        program = self._programs[seat]
+        if isinstance(where, str):
+            offsets = [offset for name, offset in program.labels() if name == where]
+        else:
+            offsets = [offset for offset, line in enumerate(program.lines()) if line == where]
+        if not offsets:
+            what = "label" if isinstance(where, str) else "instruction on line"
+            raise SettingsError(f"{program.name} has no {what} {where!r:.40}")
+        self._lines.update((seat, offset) for offset in offsets)
+
+    def break_at_address(self, address: int) -> None:
+        """Stop before any process runs this cell."""
+        self._addresses.add(self._address(address))
+
+    def watch(self, address: int) -> None:
+        """Stop after anything writes this cell."""
+        self._watched.add(self._address(address))
+
+    def clear_breakpoints(self) -> None:
+        self._addresses, self._lines, self._watched = set(), set(), set()
+
+    def __repr__(self) -> str:
+        names = " vs ".join(repr(warrior.name) for warrior in self.warriors)
+        return f"<Simulation {names}, {'ended in' if self.over else 'at'} cycle {self.cycle}>"
+
+    def _seat(self, warrior: int) -> int:
+        return whole_number("warrior", warrior, 0, len(self.warriors) - 1)
+
+    def _address(self, address: int) -> int:
+        return whole_number("an address", address, -(2**31), 2**31) % self.rules.core_size
+
+    def _locate(
+        self, pc: int, instruction: "_core._Instruction", origin: tuple[int, int] | None
+    ) -> tuple[int, str, int | None, int | None, str | None, str | None]:
+        text = signed(Instruction(*instruction), self.rules.core_size)
+        if origin is None:
+            return pc, text, None, None, None, None
+        seat, offset = origin
+        program = self._programs[seat]
+        line = program.lines()[offset]
+        return pc, text, seat, line, label(program, offset), source_line(self.warriors[seat], line)
+
+
+class _Core(Sequence[Instruction]):
+    """A live view of the core."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+
+    def __len__(self) -> int:
+        return self._simulation.rules.core_size
+
+    @overload
+    def __getitem__(self, index: int) -> Instruction: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Instruction]: ...
+    def __getitem__(self, index: int | slice) -> Instruction | list[Instruction]:
+        where = range(len(self))[index]
+        if isinstance(where, range):
+            return [self[address] for address in where]
+        return Instruction(*self._simulation._round.cell(where)[0])
+
+
+def signed(instruction: Instruction, core_size: int) -> str:
+    """With fields as people read them: -1, not 7999."""
+    a, b = (n - core_size if n > core_size // 2 else n for n in (instruction.a, instruction.b))
+    return str(instruction._replace(a=a, b=b))

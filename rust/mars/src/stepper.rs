@@ -1,0 +1,141 @@
+//! One round, a step at a time, with everything open to inspection.
+
+use corewars_redcode::Instruction;
+
+use crate::cell::Cell;
+use crate::forensics::Examiner;
+use crate::lineage::{Lineage, Origin};
+use crate::observer::{Observer, Turn, Write};
+use crate::{Battle, Crew, Mars, Stopped};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub turn: Turn,
+    pub pc: usize,
+    pub instruction: Instruction,
+    pub origin: Option<Origin>,
+    /// Whether any of the instruction's text came from another warrior.
+    pub foreign: bool,
+    /// Distinct addresses, in order.
+    pub wrote: Vec<usize>,
+    /// `None` if the process died.
+    pub next: Option<usize>,
+    pub spawned: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Breakpoints {
+    /// Stop before running one of these cells,
+    pub addresses: Vec<usize>,
+    /// or one of these lines, wherever it has been copied to.
+    pub lines: Vec<Origin>,
+    /// Stop after a write to one of these cells.
+    pub watched: Vec<usize>,
+}
+
+struct Recorder {
+    lineage: Lineage,
+    examiner: Examiner<u64>,
+    wrote: Vec<usize>,
+    next: Option<usize>,
+    spawned: bool,
+}
+
+impl Observer for Recorder {
+    fn execute(&mut self, _: Turn, _: usize, _: corewars_redcode::Opcode) {
+        self.wrote.clear();
+        self.spawned = false;
+    }
+
+    fn write(&mut self, turn: Turn, address: usize, write: Write) {
+        self.lineage.write(turn, address, write);
+        self.examiner.write(turn, address, write);
+        if write != Write::Load && !self.wrote.contains(&address) {
+            self.wrote.push(address);
+        }
+    }
+
+    fn proceed(&mut self, _: Turn, next: usize) {
+        self.next = Some(next);
+    }
+
+    fn spawn(&mut self, _: Turn) {
+        self.spawned = true;
+    }
+
+    fn death(&mut self, _: Turn, _: usize, _: Cell) {
+        self.next = None;
+    }
+}
+
+pub struct Stepper {
+    mars: Mars,
+    recorder: Recorder,
+}
+
+impl Stepper {
+    /// At the start of one of a match's rounds. With p-space, the earlier ones are played first.
+    pub fn new(battle: &Battle, round: usize, crew: Crew) -> Result<Self, Stopped> {
+        let begin = |(): &mut (), _, worker: &mut crate::parallel::Worker| {
+            let mut mars = Mars::new(battle.rules);
+            battle.begin_at(&mut mars, round, worker).map(|()| mars)
+        };
+        let mut mars = crew.run(1, || (), begin)?.remove(0);
+        let size = battle.rules.core_size;
+        let mut recorder = Recorder {
+            lineage: Lineage::new(size),
+            examiner: Examiner::new(size, battle.warriors.len()),
+            wrote: vec![],
+            next: None,
+            spawned: false,
+        };
+        mars.load(battle.warriors, &battle.placement(round), &mut recorder);
+        Ok(Self { mars, recorder })
+    }
+
+    pub fn mars(&self) -> &Mars {
+        &self.mars
+    }
+
+    pub fn pspace(&mut self, warrior: usize) -> Vec<u16> {
+        self.mars.pspace(warrior)
+    }
+
+    pub fn origin(&self, address: usize) -> Option<Origin> {
+        self.recorder.lineage.origin(address)
+    }
+
+    pub fn last_write(&self, address: usize) -> Option<Turn> {
+        self.recorder.examiner.written(address)
+    }
+
+    /// `None` once the round is over.
+    pub fn step(&mut self) -> Option<Step> {
+        let (turn, pc) = self.mars.upcoming()?;
+        let (instruction, origin) = (self.mars.cell(pc), self.origin(pc));
+        let foreign = self.recorder.examiner.is_foreign(pc, turn.warrior());
+        self.mars.advance(1, &mut self.recorder);
+        let Recorder { ref wrote, next, spawned, .. } = self.recorder;
+        Some(Step { turn, pc, instruction, origin, foreign, wrote: wrote.clone(), next, spawned })
+    }
+
+    /// Runs to the end of `cycle`, or of the round. Says whether a breakpoint stopped it first; one
+    /// on the very first step does not.
+    pub fn run_through(&mut self, cycle: u32, stops: &Breakpoints) -> bool {
+        if stops.addresses.is_empty() && stops.lines.is_empty() && stops.watched.is_empty() {
+            self.mars.advance_through(cycle, &mut self.recorder);
+            return false;
+        }
+        while self.mars.upcoming().is_some_and(|(turn, _)| turn.cycle() <= cycle) {
+            self.mars.advance(1, &mut self.recorder);
+            let reached = self.mars.upcoming().is_some_and(|(_, pc)| {
+                stops.addresses.contains(&pc)
+                    || self.origin(pc).is_some_and(|line| stops.lines.contains(&line))
+            });
+            if reached || self.recorder.wrote.iter().any(|cell| stops.watched.contains(cell)) {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,110 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use corewars_mars::{self as mars, Battle, Breakpoints, Origin};
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+
+use crate::play::{Plan, check_round, schedule, warriors};
+use crate::program::{InstructionRow, Program, instruction_row};
+use crate::rules::Rules;
+use crate::watch::watched;
+
+/// A warrior, and an offset in its listing.
+type OriginRow = (u8, u16);
+
+/// Cycle, warrior, pc, instruction, origin, foreign, addresses written, next address, spawned.
+type StepRow =
+    (u32, usize, usize, InstructionRow, Option<OriginRow>, bool, Vec<usize>, Option<usize>, bool);
+
+fn origin_row(origin: Option<Origin>) -> Option<OriginRow> {
+    origin.map(|Origin { warrior, offset }| (warrior, offset))
+}
+
+#[pyclass(frozen, module = "corewars._core")]
+pub struct Stepper {
+    round: Mutex<mars::Stepper>,
+    #[pyo3(get)]
+    positions: Vec<u16>,
+}
+
+impl Stepper {
+    fn round(&self, py: Python) -> MutexGuard<'_, mars::Stepper> {
+        self.round.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Stepper {
+    #[new]
+    fn new(
+        py: Python,
+        rules: &Rules,
+        programs: Vec<Py<Program>>,
+        plan: Plan,
+        index: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
+        let (warriors, schedule) = (&warriors(&programs), &schedule(plan)?);
+        let battle = Battle { rules: rules.engine, warriors, schedule };
+        let positions = battle.placement(check_round(&battle, index)?).positions.to_vec();
+        let round =
+            watched(py, None, progress, 1, |crew| mars::Stepper::new(&battle, index, crew))?;
+        Ok(Self { round: Mutex::new(round), positions })
+    }
+
+    fn step(&self, py: Python) -> Option<StepRow> {
+        let mars::Step { turn, pc, instruction, origin, foreign, wrote, next, spawned } =
+            self.round(py).step()?;
+        let (instruction, origin) = (instruction_row(&instruction), origin_row(origin));
+        Some((turn.cycle(), turn.warrior(), pc, instruction, origin, foreign, wrote, next, spawned))
+    }
+
+    fn run_through(
+        &self,
+        py: Python,
+        cycle: u32,
+        addresses: Vec<usize>,
+        lines: Vec<OriginRow>,
+        watched: Vec<usize>,
+    ) -> bool {
+        let lines = lines.into_iter().map(|(warrior, offset)| Origin { warrior, offset }).collect();
+        let round = &mut *self.round(py);
+        py.detach(|| round.run_through(cycle, &Breakpoints { addresses, lines, watched }))
+    }
+
+    /// The next step's cycle, warrior and address.
+    fn upcoming(&self, py: Python) -> Option<(u32, usize, usize)> {
+        self.round(py).mars().upcoming().map(|(turn, pc)| (turn.cycle(), turn.warrior(), pc))
+    }
+
+    /// Survivors as bits, and the cycles.
+    fn outcome(&self, py: Python) -> Option<(u64, u32)> {
+        self.round(py).mars().outcome().map(|outcome| (outcome.survivors, outcome.cycles))
+    }
+
+    /// Instruction, origin, and the last write's warrior and cycle.
+    fn cell(
+        &self,
+        py: Python,
+        address: usize,
+    ) -> (InstructionRow, Option<OriginRow>, Option<(usize, u32)>) {
+        let round = self.round(py);
+        let written = round.last_write(address).map(|turn| (turn.warrior(), turn.cycle()));
+        (instruction_row(&round.mars().cell(address)), origin_row(round.origin(address)), written)
+    }
+
+    /// For each cell, 1 more than the index of the last warrior to write it, or 0.
+    fn writers(&self, py: Python) -> Vec<u8> {
+        let round = self.round(py);
+        let writer = |address| round.last_write(address).map_or(0, |turn| turn.warrior() as u8 + 1);
+        (0..round.mars().rules().core_size as usize).map(writer).collect()
+    }
+
+    fn queue(&self, py: Python, warrior: usize) -> Vec<u16> {
+        self.round(py).mars().queue(warrior)
+    }
+
+    fn pspace(&self, py: Python, warrior: usize) -> Vec<u16> {
+        self.round(py).pspace(warrior)
+    }
+}
