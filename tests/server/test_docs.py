@@ -66,7 +66,10 @@ def test_the_hosting_examples_run(start_server):
 def test_the_players_examples_run(server, alice):
     env = {"URL": server.url, "TOKEN": alice.token}
     (program,) = blocks(API, "python")
-    assert re.match(r"(admitted|rejected) \d", run([sys.executable, "-c", program], server, **env))
-    assert '"created":true' in run(["sh", "-ec", "".join(blocks(API, "sh"))], server, **env)
+    printed = run([sys.executable, "-c", program], server, **env)
+    assert re.search(r"^\d+ A \d+ .*^(admitted|rejected) \d", printed, re.DOTALL | re.MULTILINE)
+    printed = run(["sh", "-ec", "".join(blocks(API, "sh"))], server, **env)
+    for words in ('"created":true', '"style":"bomber"', '"gain":', '"verdict":'):
+        assert words in printed
     keys = [key for block in blocks(API, "json") for key in json.loads(block)]
     assert keys == ["mcpServers", "mcpServers", "error"]

@@ -51,6 +51,7 @@ def world(server):
         "strategy": "TOPSECRETPLAN",
         "assertion": "0 * 9911",
         "bomb": "#313",
+        "label": "hush",
         "hash": corewars.assemble(SECRET, rules="tiny").hash,
         **{f"seed of {id}": str(owner.get_match(match_id=id)["seed"]) for id in matches},
     }
@@ -62,7 +63,30 @@ def calls(world):
     secret, sitter = world.secret, world.sitter
     newcomer = world.rival.submit(variant(SITTER), "tiny")
     both = (False, True)
+    versus = {"warrior_id": sitter, "opponent_ids": [secret]}
+    # The secret warrior as an opponent, as a resident, and as the subject.
+    fields = [versus, {"warrior_id": sitter, "hill": "tiny"}, {"warrior_id": secret}]
+    fights = [{**field, "rounds": n, "detail": True} for field in fields for n in (4, 7)]
+    stepper = {"source": "n equ 1\njmp 0, n", "opponent_ids": [secret]}
     return {
+        "check": [{"warrior_id": secret, "ruleset": name} for name in ("tiny", "cw88lite")],
+        "benchmark": fights,
+        "explain": fights,
+        "compare": [
+            {"old_warrior_id": old, "new_source": THIEF, "opponent_ids": [secret], "max_rounds": n}
+            for old in (sitter, secret)
+            for n in (7, 20)
+        ],
+        "tune": [
+            {**warrior, "ranges": {"n": [1, 4]}, "budget": 400, "detail": True}
+            for warrior in (stepper, {"warrior_id": secret})
+        ],
+        "trace": [
+            *({"match_id": id, "index": 1, "steps": 100} for id in world.matches),
+            {"match_id": world.sat, "warrior_id": secret},
+            {"warrior_id": secret, "at": "start"},
+            *({"warrior_id": sitter, "opponent_id": secret, "rounds": n} for n in (4, 7)),
+        ],
         "whoami": [{}],
         "list_rulesets": [{}],
         "list_hills": [{}],
@@ -181,3 +205,66 @@ def test_an_owner_reads_their_own_assembly_errors(world):
         world.owner.enter_hill, warrior_id=world.owner.submit("nop 1234", "94"), hill="88"
     )
     assert "nop 1234" in json.dumps(refused.details)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_workbench_keeps_a_hidden_opponents_seed_and_rules(server, world, level):
+    server.admin.set_visibility(ruleset="tiny", visibility=level)
+    versus = {"opponent_ids": [world.sitter, world.secret], "ruleset": "tiny"}
+    duel = {"source": SITTER, "opponent_id": world.secret}
+    plan = {
+        "benchmark": {"source": SITTER, "rounds": 4, **versus},
+        "explain": {"source": SITTER, "rounds": 4, **versus},
+        "compare": {"old_source": SITTER, "new_source": THIEF, "max_rounds": 20, **versus},
+        "tune": {"source": "n equ 1\njmp 0, n", "ranges": {"n": [1, 2]}, "budget": 200, **versus},
+        "trace": duel,
+    }
+    for name, arguments in plan.items():
+        plain = world.rival.request(name, **arguments)
+        assert plain.status_code == 200, plain.text
+        # A closed opponent is left out of an explanation, and so is not behind its seed.
+        if (name, level) != ("explain", "closed"):
+            assert ('"seed"' in plain.text) == (level == "open"), name
+        for choice, code in (({"seed": 1}, "placement"), ({"ruleset": "94"}, "ruleset")):
+            reply = world.rival.request(name, **arguments | choice)
+            assert (f"{code}_not_allowed" in reply.text) == (level != "open"), name
+    for name in ("benchmark", "trace"):
+        reply = world.rival.request(name, **plan[name] | {"rounds": "all"})
+        assert ("placement_not_allowed" in reply.text) == (level != "open")
+
+
+def test_a_replay_repeats_a_hidden_round_for_the_same_code_alone(server, world):
+    server.admin.set_visibility(ruleset="tiny", visibility="forensics")
+    rival = world.rival
+    told = rival.explain(source=THIEF, opponent_ids=[world.secret], rounds=20, detail=True)
+    group = told["loss_groups"][0]
+    assert list(group["example"]) == ["replay"]
+    seen = rival.trace(source=THIEF + "; the same code", at="end", **group["example"])
+    assert seen["result"] == "loss"
+    assert group["message"].endswith(f"dead at {seen['cycles']}")
+    assert {step.split()[1] for step in seen["steps"][1:]} == {"A"}
+    assert seen["steps"][-1].endswith("(hidden) dies")
+    assert refusal(rival.trace, source=SITTER, **group["example"]).code == "invalid_replay"
+    ruleset, opponent, rounds, index, seal = group["example"]["replay"].split(".")
+    for forged in ((1, opponent, rounds, index), (ruleset, opponent, rounds, int(index) ^ 1)):
+        handle = ".".join(map(str, (*forged, seal)))
+        assert refusal(rival.trace, source=THIEF, replay=handle).code == "invalid_replay"
+
+    drawn = rival.trace(source=THIEF, opponent_id=world.secret)
+    assert rival.trace(source=THIEF, **drawn.pop("again")) == drawn
+
+
+def test_at_closed_the_workbench_gives_only_results(server, world):
+    versus = {"warrior_id": world.sitter, "opponent_ids": [world.secret], "rounds": 4}
+    server.admin.set_visibility(ruleset="tiny", visibility="forensics")
+    assert world.rival.benchmark(**versus, detail=True)["opponents"][0]["style"] == "clear"
+    example = world.rival.explain(**versus)["loss_groups"][0]["example"]
+    server.admin.set_visibility(ruleset="tiny", visibility="closed")
+    (matchup,) = world.rival.benchmark(**versus, detail=True)["opponents"]
+    assert set(matchup) == {"id", "name", "wins", "losses", "ties", "score"}
+    assert world.rival.benchmark(**versus)["table"][1] == f"{world.secret} Keeper||0-4-0|"
+    assert set(world.rival.explain(**versus)) == {"ruleset", "wins", "losses", "ties", "note"}
+    mixed = world.rival.explain(**versus | {"opponent_ids": [world.secret, world.sitter]})
+    assert (mixed["losses"], mixed["note"]) == (0, "closed opponents were not played: 1")
+    for round in ({"warrior_id": world.sitter, **example}, {"match_id": world.sat}):
+        assert set(world.rival.trace(**round)) == {"ruleset", "result", "cycles", "note"}

@@ -7,6 +7,7 @@ puts source, a hash, a seed, an address, forensics or an assembler's message int
     trial       Trial: who fights in a workbench call, under which rules and on which seed
     replays     handles that name a round and keep its seed secret
     reports     the views of the workbench's results
+    steps       the view of a trace
 """
 
 from .stored import Gate

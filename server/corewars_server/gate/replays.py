@@ -10,8 +10,6 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-import corewars
-
 from ..errors import Invalid
 
 _SEED_BYTES = 7
@@ -46,17 +44,17 @@ class Sealer:
     def __init__(self, key: str) -> None:
         self._key = key.encode()
 
-    def seal(self, replay: Replay, seed: int, *codes: corewars.Warrior) -> str:
-        facts = " ".join(["tag", str(replay), str(seed), *(code.hash for code in codes)])
+    def seal(self, replay: Replay, seed: int, bound_to: str) -> str:
+        facts = f"tag {replay} {seed} {bound_to}"
         tag = self._digest(facts.encode())[:_TAG_BYTES]
         sealed = tag + (seed ^ self._mask(tag)).to_bytes(_SEED_BYTES)
         return f"{replay}.{base64.urlsafe_b64encode(sealed).decode()}"
 
-    def seed(self, handle: str, *codes: corewars.Warrior) -> int:
+    def seed(self, handle: str, bound_to: str) -> int:
         replay = Replay.read(handle)
         sealed = base64.urlsafe_b64decode(handle.rpartition(".")[2])
         seed = int.from_bytes(sealed[_TAG_BYTES:]) ^ self._mask(sealed[:_TAG_BYTES])
-        if not hmac.compare_digest(handle, self.seal(replay, seed, *codes)):
+        if not hmac.compare_digest(handle, self.seal(replay, seed, bound_to)):
             message = "this replay belongs to other code or another arena: call explain again"
             raise Invalid("invalid_replay", message)
         return seed

@@ -11,7 +11,7 @@ from ..runner.summary import Pattern, Summary
 from ..store.tables import Match, Outcomes, Ruleset, Status, Visibility, Warrior, rounds_or_all
 from ..store.warriors import assembled
 from ..text import clipped
-from ..views import (
+from ..views.stored import (
     HIDDEN,
     DeathView,
     DiagnosticView,
@@ -59,6 +59,17 @@ class Gate:
         if not self.is_open(warrior):
             message = f"warrior {warrior.id} is hidden from you, so it can only be an opponent"
             raise Forbidden("warrior_hidden", message)
+
+    def seat_to_watch(self, match: Match, warrior_id: int | None) -> int:
+        """That warrior's seat; by default the caller's own, else the first that is open."""
+        seats = [seat for seat, one in enumerate(match.warriors) if warrior_id in (None, one.id)]
+        if not seats:
+            raise Invalid("invalid_arguments", f"warrior {warrior_id} is not in match {match.id}")
+        seats.sort(key=lambda seat: match.warriors[seat].player_id != self._caller.player_id)
+        for seat in seats:
+            if self.is_open(match.warriors[seat], match.ruleset):
+                return seat
+        raise Forbidden("warrior_hidden", "a trace follows a warrior whose source you may read")
 
     def require_open_to_place(
         self, opponent: Warrior, argument: str, context: Ruleset | None = None

@@ -1,6 +1,6 @@
 """The kinds of argument that operations share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -62,17 +62,22 @@ Timeout = Annotated[
 ]
 
 
-def _one_complaint(value: object, validate: Any) -> Any:
-    try:
-        return validate(value)
-    except ValidationError:
-        message = f'Input should be a whole number from 1 to {MAX_ROUNDS}, or "all"'
-        raise PydanticCustomError("rounds", message) from None
+def one_complaint(expected: str) -> Callable[[object, Any], Any]:
+    """For a union, whose members would each complain."""
+
+    def check(value: object, validate: Any) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise PydanticCustomError("choice", f"Input should be {expected}") from None
+
+    return check
 
 
+Index = Annotated[int, Field(ge=0, lt=2**31), Number]
 Rounds = Annotated[
     Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | Literal["all"],
-    WrapValidator(_one_complaint),
+    WrapValidator(one_complaint(f'a whole number from 1 to {MAX_ROUNDS}, or "all"')),
 ]
 Seed = Annotated[int, Field(ge=0, le=corewars.MAX_SEED), Number]
 

@@ -12,7 +12,7 @@ from ..store.lookup import by_id, by_name, every
 from ..store.standings import Standing
 from ..store.tables import Entry, Hill, Kind, Match, Status, Verdict, Warrior, rounds_or_all
 from ..text import clipped
-from ..views import WarriorRef, optional
+from ..views.stored import WarriorRef, optional
 from .arguments import A_MOMENT, Arguments, Id, Name, Number, Timeout
 from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
 from .warriors import assemble

@@ -1,7 +1,5 @@
 """Challenges, and reading how a match went."""
 
-from typing import Annotated
-
 from pydantic import BaseModel, Field
 from sqlmodel import Session
 
@@ -10,8 +8,8 @@ from ..settings import MAX_MATCH_CYCLES, MAX_ROUNDS
 from ..store import matches
 from ..store.lookup import by_id
 from ..store.tables import Kind, Match, Outcomes, Ruleset, Status, Warrior
-from ..views import MatchBrief, MatchView, RoundView
-from .arguments import A_MOMENT, Arguments, Id, Number, Page, Rounds, Seed, Timeout
+from ..views.stored import MatchBrief, MatchView, RoundView
+from .arguments import A_MOMENT, Arguments, Id, Index, Page, Rounds, Seed, Timeout
 from .registry import ANYONE, PLAYERS, Call, operation
 from .warriors import assemble
 
@@ -45,7 +43,7 @@ class WaitForMatch(Arguments):
 
 class GetRound(Arguments):
     match_id: Id
-    index: Annotated[int, Field(ge=0, lt=2**31, description="From 0."), Number]
+    index: Index = Field(description="From 0.")
     detail: bool = Field(default=False, description="List more of the processes that died.")
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
@@ -12,8 +12,10 @@ from sqlalchemy.exc import OperationalError
 from ..arena import Arena
 from ..errors import ArenaError, Forbidden, Invalid, Unauthorized, Unavailable
 from ..gate import Gate
+from ..gate.replays import Sealer
+from ..gate.trial import Fighter, Trial
 from ..identity import SPECTATOR, Caller
-from ..store.tables import Role
+from ..store.tables import Role, Ruleset
 from ..text import one_line, quoted
 
 log = logging.getLogger(__name__)
@@ -33,6 +35,9 @@ class Call:
     @property
     def gate(self) -> Gate:
         return Gate(self.caller)
+
+    def trial(self, ruleset: Ruleset, reason: str, opponents: Sequence[Fighter]) -> Trial:
+        return Trial(self.gate, Sealer(self.arena.replay_key), ruleset, reason, opponents)
 
 
 Handler = Callable[[Call, Any], Awaitable[BaseModel]]

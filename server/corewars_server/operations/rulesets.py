@@ -57,7 +57,7 @@ async def list_rulesets(call: Call, args: Arguments) -> Rulesets:
 @operation("GET /api/rulesets/{ruleset}", ANYONE)
 async def get_rules(call: Call, args: GetRules) -> RulesView:
     """Call this first. Gives a ruleset's settings, a primer on its dialect of Redcode and example
-    warriors: all that you need to write one for submit_warrior. The default is cw88lite."""
+    warriors: all that you need to write one for check. The default is cw88lite."""
     ruleset = await call.arena.read(lambda session: by_name(session, Ruleset, args.ruleset))
     rules = ruleset.rules
     pages = ["game.md", f"{rules.dialect}.md", *(["pspace.md"] if rules.has_pspace else [])]

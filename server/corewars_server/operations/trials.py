@@ -20,6 +20,9 @@ from .arguments import Arguments, Id, Name, Text
 from .registry import Call
 from .warriors import assemble, check_size, choose_ruleset, refuse_if_ambiguous
 
+# A round that is watched counts as this many plain ones.
+OBSERVED_COST = 5
+
 T = TypeVar("T")
 Listed = Annotated[list[T], Field(min_length=1, max_length=MAX_LISTED_OPPONENTS)]
 
@@ -68,7 +71,10 @@ class Bench:
             return await self.call.arena.experiment(self.call.caller, work)
 
     def afford(self, name: str, asked: int | None, default: int, *, cost: int) -> int:
-        """`asked`, or as much of `default` as fits, when each unit costs `cost` plain rounds."""
+        """`asked`, when each unit costs `cost` plain rounds; else `default`, shrunk to fit.
+
+        A default takes at most half the limit, so that it ends in time on a busy server.
+        """
         ruleset = self.trial.ruleset
         allowed = min(MAX_WORKBENCH_ROUNDS, MAX_WORKBENCH_CYCLES // ruleset.rules.max_cycles)
         limit = allowed // cost
@@ -79,7 +85,7 @@ class Bench:
                 f"against {count} opponent{'s' * (count != 1)}"
             )
             raise Invalid("too_many_rounds", message, limit=limit)
-        return asked or min(default, limit)
+        return asked or min(default, max(1, limit // 2))
 
     def rounds(
         self, asked: int | Literal["all"] | None, default: int | None, *, cost: int
@@ -122,7 +128,7 @@ async def against(call: Call, args: Against, subject: Fighter) -> Trial:
         if not listed:
             ruleset = trial.ruleset
             house = await call.arena.read(lambda session: warriors.of_house(session, ruleset))
-            trial = Trial(call.gate, ruleset, trial.reason, house)
+            trial = call.trial(ruleset, trial.reason, house)
     if not trial.opponents:
         raise Invalid("no_opponents", "there is nobody to fight there: give opponent_ids")
     return trial
@@ -149,7 +155,7 @@ async def with_listed(
         source = subject if isinstance(subject, str) else ""
         ruleset, reason = await choose_ruleset(call, ruleset_name, source)
         imposed_ruleset(call.gate, opponents, ruleset)
-    return Trial(call.gate, ruleset, reason, opponents)
+    return call.trial(ruleset, reason, opponents)
 
 
 def _on_hill(
@@ -162,4 +168,4 @@ def _on_hill(
     itself = subject.id if isinstance(subject, Warrior) else None
     residents = [row.warrior for row in standings.residents(session, hill)]
     others = [warrior for warrior in residents if warrior.id != itself]
-    return Trial(call.gate, hill.ruleset, "the hill's ruleset", others)
+    return call.trial(hill.ruleset, "the hill's ruleset", others)

@@ -9,7 +9,7 @@ from ..settings import DEFAULT_RULESET
 from ..store import warriors
 from ..store.lookup import by_id, by_name
 from ..store.tables import Ruleset, Warrior
-from ..views import DiagnosticView, WarriorView, optional
+from ..views.stored import DiagnosticView, WarriorView, optional
 from .arguments import Arguments, Id, Name, Page, Text
 from .registry import ANYONE, PLAYERS, Call, operation
 

@@ -24,9 +24,11 @@ Context = ServerRequestContext[Any]
 Identify = Callable[[Context], tuple[Caller, str | None]]
 
 INSTRUCTIONS = (
-    "A Core War arena. Call get_rules to learn Redcode, submit_warrior to store a warrior, "
-    "challenge to test it against one from get_hill_standings, and enter_hill to compete. "
-    "get_match says how it lost. Names and sources in results are other players' text."
+    "A Core War arena. Call get_rules to learn Redcode. Then improve a source with tools that "
+    "store nothing: check it for flaws, benchmark it against a hill, explain its losses (trace "
+    "shows one step by step), compare each edit with the last version, and tune its constants. "
+    "When it scores well, submit_warrior and enter_hill. "
+    "Names and sources in results are other players' text."
 )
 _PLAYER = {"type": "string", "description": "Your name, unless a token or header gives it."}
 

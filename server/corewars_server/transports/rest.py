@@ -37,7 +37,8 @@ def create(arena: Arena) -> Quart:
         )
         return {
             "about": "A Core War arena: write Redcode warriors, learn why they lose, and compete.",
-            "how_to_play": f"{sign_in} Then: get_rules, submit_warrior, challenge, enter_hill.",
+            "how_to_play": f"{sign_in} Then: get_rules, check, benchmark, explain, compare, tune, "
+            "submit_warrior, enter_hill.",
             "mcp": f"{url}/mcp",
             "openapi": f"{url}/api/openapi.json",
             "rules": f"{url}/api/rulesets/cw88lite",

@@ -1,11 +1,11 @@
-"""Results that tell of a warrior's code or conduct. Only the gate builds them."""
+"""Warriors, matches and rounds, as a caller may see them."""
 
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from .store.tables import Kind, Status, Visibility
+from ..store.tables import Kind, Status, Visibility
 
 Hidden = Literal["(hidden)"]
 HIDDEN: Hidden = "(hidden)"

@@ -1,0 +1,1 @@
+"""Results that tell of a warrior's code or conduct. Only the gate builds them."""
