@@ -1,6 +1,6 @@
 """Checks what `benchmark`, `compare` and `tune` claim against exact scores.
 
-    python benchmarks/calibration.py FOLDER     # public warriors, in FOLDER/nano and FOLDER/tiny
+    python benchmarks/calibration.py FOLDER     # public warriors, in FOLDER/{nano,tiny,94nop}
 
 Each pair plays every placement once. The trials then look rounds up instead of playing them.
 """
@@ -17,13 +17,14 @@ from pathlib import Path
 from statistics import fmean, median, pvariance, stdev
 from unittest.mock import patch
 
-from common import load
+from common import best, load
 
 import corewars
 from corewars import PRESETS, Warrior
 from corewars._arguments import Placement
 from corewars._workbench import sampling, trial
 from corewars._workbench.constants import with_constants
+from corewars._workbench.seeds import opponent_seed
 from corewars._workbench.statistics import Interval, Sample, estimate_score
 
 Case = tuple[Warrior, Warrior, Sequence[Warrior]]
@@ -167,6 +168,22 @@ def tune_gains(rules: str, names: Sequence[str], budget: int, runs: int) -> None
     )
 
 
+def benchmark_cost(warriors: Sequence[Warrior]) -> None:
+    opponents = warriors[:20]
+
+    def bare() -> None:
+        for warrior in warriors[20:28]:
+            for k, opponent in enumerate(opponents):
+                corewars.battle(warrior, opponent, rounds=250, seed=opponent_seed(1, k))
+
+    def whole() -> None:
+        for warrior in warriors[20:28]:
+            corewars.benchmark(warrior, opponents, seed=1)
+
+    ours, engine = best(whole, bare, repeat=2)
+    print(f"benchmark, 20 x 250 rounds of 94nop: {ours / engine:.2f} times the bare matches")
+
+
 def main(folder: Path) -> None:
     random.seed(0)
     nano, tiny = (
@@ -180,7 +197,8 @@ def main(folder: Path) -> None:
     print("Versions of one warrior")
     compare_rates(variants(20), tiny[:9])
     tune_gains("nano", ["STEP2", "FIRST"], 3000, 1000)
-    tune_gains("tiny", ["STEP", "GAP"], 6000, 100)
+    tune_gains("tiny", ["STEP", "GAP"], 6000, 300)
+    benchmark_cost(load(folder / "94nop", PRESETS["94nop"], None))
 
 
 if __name__ == "__main__":

@@ -99,6 +99,8 @@ def benchmark(
     ]
     meter = Meter(progress, sum(length * count for length, count in schedule))
 
+    # Examining a lost round costs about as much as playing ten, so a large field gets fewer each.
+    examined = min(5, max(2, 40 // len(field)))
     matchups, samples = [], []
     for deck, (length, count) in zip(field, schedule, strict=True):
         matches = []
@@ -114,7 +116,7 @@ def benchmark(
                 )
             )
             meter.advance(length)
-        matchups.append(_matchup(matches, threads))
+        matchups.append(_matchup(matches, examined, threads))
         samples.append(_sample(matches))
     score = estimate_score(samples)
     interval = None if score.exact else score.interval
@@ -134,10 +136,10 @@ def _sample(matches: list[Match]) -> Sample:
     return sample
 
 
-def _matchup(matches: list[Match], threads: int | None) -> Matchup:
+def _matchup(matches: list[Match], examined: int, threads: int | None) -> Matchup:
     opponent = matches[0].warriors[1]
     wins, losses = (sum(match.wins[side] for match in matches) for side in (0, 1))
     ties = sum(match.ties for match in matches)
     score = mean_points(wins, ties, wins + losses + ties)
-    loss = main_loss(matches[0], threads=threads)
+    loss = main_loss(matches[0], examined, threads)
     return Matchup(opponent.name, wins, losses, ties, score, style(opponent), loss)

@@ -46,7 +46,7 @@ def test_racing_beats_a_random_choice():
 
 
 def test_values_that_do_not_assemble_or_repeat_code_are_skipped():
-    source = "N equ 1\n;assert N - 3\nmov 0, 80 / N"
+    source = "N equ 1\nmov 0, 80 / N\n;assert N != 3"
     result = tune(source, {"N": [0, 3, 2, 41, 80, 2]}, rules="nano", seed=1)
     assert result.candidates == len(result.best) == 2
     with pytest.raises(SettingsError, match="none of the values"):
