@@ -268,3 +268,20 @@ def test_at_closed_the_workbench_gives_only_results(server, world):
     assert (mixed["losses"], mixed["note"]) == (0, "closed opponents were not played: 1")
     for round in ({"warrior_id": world.sitter, **example}, {"match_id": world.sat}):
         assert set(world.rival.trace(**round)) == {"ruleset", "result", "cycles", "note"}
+
+
+@pytest.mark.parametrize("copy", ["mov.ab", "add.ab"])
+def test_a_trace_hides_one_field_taken_from_a_hidden_cell(server, world, copy):
+    source = f"look jmz look, 15\n {copy} 14, 1\n dat #0, #0\n"
+    for level in ("open", "forensics"):
+        server.admin.set_visibility(ruleset="tiny", visibility=level)
+        told = world.rival.explain(source=source, opponent_ids=[world.secret], detail=True)
+        last_steps = [
+            world.rival.trace(source=source, at="end", own_only=True, **group["example"])["steps"][
+                -1
+            ]
+            for group in told["loss_groups"]
+        ]
+        thefts = [step for step in last_steps if "line 3" in step]
+        assert thefts
+        assert all(("#313" in step) == (level == "open") for step in thefts)

@@ -12,7 +12,7 @@ import corewars
 
 STEPPER = "step equ 40\nloop add #step, bomb\n mov bomb, @bomb\n jmp loop\nbomb dat #0, #0\n"
 TOKENS = {"check": 200, "benchmark": 400, "compare": 150, "explain": 500, "trace": 800, "tune": 250}
-# Minutes of work, unless it is stopped.
+# 50,000 rounds that all run in full.
 ENDLESS = {
     "source": SITTER,
     "opponent_sources": [SITTER] * 5,
@@ -29,6 +29,7 @@ def test_an_agent_improves_a_warrior_in_few_tokens_and_nothing_is_stored(alice):
             assert len(result.content[0].text) / 3.5 < TOKENS[tool]
             return result.structured_content
 
+        assert (await call("check", source=DUD, ruleset=None))["died_at"] == 1
         source = ";redcode-tiny\n" + STEPPER
         assert (await call("check", source=source))["style"] == "bomber"
         scored = await call("benchmark", source=source, hill="tiny", rounds=40)
@@ -123,12 +124,12 @@ MINE = {"source": STEPPER}
         ("benchmark", {"source": ";assert ROUNDS == 1\njmp 0", "hill": "nano"}, 400, "assemble"),
         ("compare", {"old_source": DUD}, 400, "new_source or new_warrior_id"),
         ("compare", {"old_source": DUD, "new_source": SITTER, "max_rounds": 1}, 400, "max_rounds"),
-        ("compare", {"old_source": DUD, "new_source": DUD, "max_rounds": 10**6}, 400, "25000"),
+        ("compare", {"old_source": DUD, "new_source": DUD, "max_rounds": 10**6}, 400, "50000"),
         ("explain", {**MINE, "rounds": 10_000}, 400, "at most"),
         ("tune", {**MINE, "ranges": {"stop": [1, 9]}}, 400, "the EQUs are step"),
         ("tune", {**MINE, "ranges": {"step": [9, 1]}}, 400, "empty"),
         ("tune", {**MINE, "ranges": {"step": [1, 10**30]}}, 400, "step"),
-        ("tune", {**MINE, "ranges": {"step": [1, 9]}, "budget": 10**6}, 400, "50000"),
+        ("tune", {**MINE, "ranges": {"step": [1, 9]}, "budget": 10**6}, 400, "100000"),
         ("trace", {**MINE, "at": "middle"}, 400, "damage"),
         ("trace", {**MINE, "at": 10**9}, 400, "cycle"),
         ("trace", {**MINE, "seed": 1}, 400, "omit seed"),

@@ -71,7 +71,9 @@ class Tune(Seeded, Subject):
         description="For each EQU name, [low, high] with both ends included, or a list of three "
         'or more values: {"step": [1, 3999]}.',
     )
-    budget: Count | None = Field(default=None, description="Rounds in all. Default: up to 100,000.")
+    budget: Count | None = Field(
+        default=None, description="Rounds in all. Default: 50,000 in a core of 8000."
+    )
     detail: bool = Field(default=False, description="Add the source with the best constants.")
 
 

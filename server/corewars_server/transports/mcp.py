@@ -8,7 +8,8 @@ from mcp import types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from pydantic import BaseModel
-from pydantic.json_schema import GenerateJsonSchema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
 
 import corewars
 
@@ -33,8 +34,15 @@ INSTRUCTIONS = (
 _PLAYER = {"type": "string", "description": "Your name, unless a token or header gives it."}
 
 
-class _WithoutTitles(GenerateJsonSchema):
-    """A title only repeats the argument's name, at a cost in tokens."""
+class _Terse(GenerateJsonSchema):
+    """Saves tokens: a title only repeats a name, and null only means what leaving out does."""
+
+    def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: WithDefaultSchema) -> JsonSchemaValue:
+        described = super().default_schema(schema)
+        return {key: value for key, value in described.items() if value is not None}
 
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
@@ -78,7 +86,7 @@ def create(
 
 
 def _tool(operation: Operation, trusted: bool) -> types.Tool:
-    schema = operation.arguments.model_json_schema(schema_generator=_WithoutTitles)
+    schema = operation.arguments.model_json_schema(schema_generator=_Terse)
     del schema["title"]
     if trusted:
         schema["properties"]["player"] = _PLAYER
