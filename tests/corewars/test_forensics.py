@@ -48,3 +48,10 @@ def test_many_deaths_are_counted_and_the_ends_kept():
 
 def test_forensics_are_off_by_default():
     assert run_round(SITTER, SITTER).forensics is None
+
+
+def test_behaviour_axes():
+    early, late = assemble("djn 0, #9\ndat 0"), assemble("spl 1\nmov 5, 50\ndjn 0, #50\ndat 0")
+    played = run_round(early, late, SITTER, positions=(0, 2000, 4000), forensics=True)
+    assert [f.survival_time for f in played.forensics] == [10, played.cycles, played.cycles]
+    assert [f.coverage * 8000 for f in played.forensics] == [2, 5, 1]

@@ -8,16 +8,19 @@ from .._battle import run_round
 from .._errors import AssemblyError, Diagnostic
 from .._rules import Rules
 from .._warrior import Warrior, assemble
-from .inquest import Inquiry, LineRecord, alone, inquire
+from .inquest import Conduct, Inquiry, LineRecord, alone, inquire
 from .lines import ranges
 from .opponents import Subject, as_warrior
-from .style import Style, replicates, style
+from .style import Style, opening, replicates, style_of
 from .verdicts import judge_loss, self_bombing
 
 _SPARRING_ROUNDS = 12
 _IMP_ROUNDS = 20
 # A test that ran fewer times than this had little chance to fire.
 _OFTEN = 3 * _SPARRING_ROUNDS
+
+Runs = Sequence[Sequence[LineRecord]]
+"""For each instruction, its record in each run."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +89,12 @@ def check(warrior: Subject, *, rules: Rules | str | None = None) -> Check:
     sparring = [inquire(pair, warrior.rules, (seed, 1))[0] for seed in range(_SPARRING_ROUNDS)]
     runs = list(zip(*(one.conduct[0].lines for one in (solo, *sparring)), strict=True))
 
-    gaps = list(_incomplete_copies(warrior, conduct.lines))
+    # Later on, copies overwrite each other and processes turn up anywhere.
+    early = opening(warrior)
+    gaps = list(_incomplete_copies(warrior, early.lines, runs))
     idle = _never_run(warrior, runs)
     reach = conduct.reach / warrior.rules.core_size
-    findings = [*gaps[:1], *_self_harm(warrior, solo), *_dead_scans(warrior, runs)]
+    findings = [*gaps[:1], *_self_harm(warrior, solo), *_dead_scans(warrior, runs, early)]
     if idle:
         verb = "lines {} never run" if len(idle) > 1 else "line {} never runs"
         findings.append(Finding("never_runs", idle[0], verb.format(ranges(idle))))
@@ -97,11 +102,11 @@ def check(warrior: Subject, *, rules: Rules | str | None = None) -> Check:
         message = f"writes or scans only {conduct.reach} cells, so most opponents are never hit"
         findings.append(Finding("short_reach", None, message))
     findings += _imp_defence(warrior)
-    copied = any(line.copies_run for line in conduct.lines)
+    copied = sum(line.copies_run > 0 for line in early.lines) > 1
     return Check(
         warnings=warrior.warnings,
         findings=tuple(findings),
-        style=style(warrior),
+        style=style_of(early),
         died_at=solo.cycles if solo.died[0] else None,
         max_processes=conduct.max_processes,
         reach=round(reach, 4),
@@ -111,11 +116,14 @@ def check(warrior: Subject, *, rules: Rules | str | None = None) -> Check:
 
 
 def _target(rules: Rules) -> Warrior:
-    """Harmless, as long as the rules allow, and with no two cells alike for a scan to miss."""
-    padding = (f"dat #{2 * n + 1}, #{2 * n + 2}" for n in range(1, rules.max_length))
-    # It runs its last cell, so that an attack which starts where it was seen has some way to go.
-    source = "\n".join([*padding, "sit jmp 0, 1", "end sit"])
-    return assemble(source, rules)
+    """Harmless, as long as the rules allow, and with no two cells alike for a scan to miss.
+
+    Its process moves out, so that the round goes on after an attack on its body.
+    """
+    away = rules.core_size // 3
+    code = [f"mov 2, {away}", f"jmp {away - 1}, 1", "jmp 0, 1"]
+    code += [f"dat #{2 * n + 1}, #{2 * n + 2}" for n in range(3, rules.max_length)]
+    return assemble("\n".join(code if rules.max_length >= 3 else code[-1:]), rules)
 
 
 def _self_harm(warrior: Warrior, solo: Inquiry) -> Iterator[Finding]:
@@ -125,30 +133,52 @@ def _self_harm(warrior: Warrior, solo: Inquiry) -> Iterator[Finding]:
         line = warrior.lines[warrior.start if loss.offset is None else loss.offset]
         message = loss.message(warrior).replace("killed", "kills", 1)
         yield Finding("bombs_itself" if loss.harm else "kills_itself", line, message)
-    # A replicator's copies are bound to land on each other.
-    elif conduct.self_harm and not replicates(conduct):
+    # A replicator's copies are bound to land on each other, and an imp on its launcher.
+    elif (
+        conduct.self_harm
+        and not replicates(conduct)
+        and conduct.endgame.throws >= conduct.endgame.as_imp
+    ):
         harm = conduct.self_harm[0]
         message = f"bombs itself: {self_bombing(warrior, harm)}, and it lives on"
         yield Finding("bombs_itself", warrior.lines[harm.offset], message)
 
 
-def _incomplete_copies(warrior: Warrior, lines: Sequence[LineRecord]) -> Iterator[Finding]:
+def _incomplete_copies(warrior: Warrior, lines: list[LineRecord], runs: Runs) -> Iterator[Finding]:
+    jumped_to = {
+        (offset + instruction.a) % warrior.rules.core_size
+        for offset, instruction in enumerate(warrior.instructions)
+        if instruction.opcode in ("JMP", "JMZ", "JMN", "DJN")
+        and instruction.a_mode == "$"
+        and lines[offset].present
+    }
     for offset, (line, instruction) in enumerate(zip(lines, warrior.instructions, strict=True)):
         run, used = line.missing
+        beside = [lines[n] for n in (offset - 1, offset + 1) if 0 <= n < len(lines)]
+        copies = max((other.copies_run for other in beside), default=0)
+        # A line belongs in the copy if the original needs it there too, or if nothing else does.
+        # Otherwise it is start-up code or another part, left behind on purpose.
+        orphan = not any(record.ran or record.used for record in runs[offset])
         if instruction.opcode == "DAT":
             # Empty core does for a place to die, and for a zero.
             needed = used if instruction.a or instruction.b else 0
+            belongs = any(other.original_ran and other.copies_run for other in beside)
         else:
-            # Start-up code that the original jumps to is left behind on purpose.
-            left_behind = line.original_ran and not line.followed and lines[offset - 1].present
-            needed = used + (0 if left_behind else run)
-        if needed > line.present:
+            needed = run + used
+            belongs = (
+                line.original_ran if not copies else line.followed and lines[offset - 1].present > 0
+            )
+        if (
+            (orphan or belongs or offset in jumped_to)
+            and needed > line.present
+            and 2 * needed >= copies
+        ):
             number = warrior.lines[offset]
             message = f"its copies lack line {number}: they find empty core in its place"
             yield Finding("incomplete_copy", number, message)
 
 
-def _never_run(warrior: Warrior, runs: Sequence[Sequence[LineRecord]]) -> tuple[int, ...]:
+def _never_run(warrior: Warrior, runs: Runs) -> tuple[int, ...]:
     code = {
         n for n, i in zip(warrior.lines, warrior.instructions, strict=True) if i.opcode != "DAT"
     }
@@ -158,22 +188,24 @@ def _never_run(warrior: Warrior, runs: Sequence[Sequence[LineRecord]]) -> tuple[
     return tuple(sorted(code))
 
 
-def _dead_scans(warrior: Warrior, runs: Sequence[Sequence[LineRecord]]) -> Iterator[Finding]:
+def _dead_scans(warrior: Warrior, runs: Runs, early: Conduct) -> Iterator[Finding]:
     dead, fired = [], False
     for offset, (records, instruction) in enumerate(zip(runs, warrior.instructions, strict=True)):
         ran, jumped = sum(r.ran for r in records), sum(r.jumped for r in records)
         if instruction.opcode not in ("JMZ", "JMN", "CMP", "SEQ", "SNE") or ran < _OFTEN:
             continue
         usual = jumped > ran / 2
+        cut_off = not any(r.ran for r in runs[_other_way(warrior, offset, usual)])
+        # A test in a loop that bombs is that loop's way out, not a scan.
+        waiting = early.activity.throws < early.activity.steps / 16
         if sum(record.scanned for record in records) > ran / 2:
             fired |= any(record.met[not usual] for record in records)
             met = any(record.met[usual] for record in records)
-            dead.append(
-                (offset, "passes over an opponent" if met else "never looks where an opponent is")
-            )
-        elif jumped in (0, ran) and not any(
-            r.ran for r in runs[_other_way(warrior, offset, usual)]
-        ):
+            if waiting or cut_off:
+                dead.append(
+                    (offset, "passes over an opponent" if met else "never looks at an opponent")
+                )
+        elif waiting and cut_off and jumped in (0, ran):
             dead.append((offset, "always goes the same way"))
     if dead and not fired:
         line, why = warrior.lines[dead[0][0]], dead[0][1]

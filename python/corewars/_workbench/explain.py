@@ -42,7 +42,7 @@ class Group:
     opponents: tuple[int, ...]
     """Those against which it happened, commonest first."""
     example: RoundRef
-    """The round in which the damage came at the median time."""
+    """Against the commonest of them, the round in which the damage came at the median time."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,11 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"{self.wins} wins, {self.losses} losses, {self.ties} ties (seed {self.seed})"]
-        for title, groups in (("Losses", self.loss_groups), ("Ties", self.tie_groups)):
+        fates: Counter[str] = Counter()
+        for loss in self.loss_groups:
+            fates[loss.fate.replace("_", " ")] += loss.rounds
+        losses = "Losses: " + ", ".join(f"{count} {fate}" for fate, count in fates.most_common())
+        for title, groups in ((losses, self.loss_groups), ("Ties", self.tie_groups)):
             lines += ["", title] * bool(groups)
             for group in groups[:GROUPS_SHOWN]:
                 lines.append(f"{group.rounds:5}  {group.message}")
@@ -84,7 +88,7 @@ class Explanation:
                 names = ", ".join(self.opponents[index] for index in group.opponents[:3])
                 ref = group.example
                 lines.append(
-                    f"       against {names}; see {self.opponents[ref.opponent]} with "
+                    f"       against {names}; trace the first with "
                     f"--seed {ref.seed} --rounds {ref.rounds} --round {ref.index}"
                 )
             if rest := groups[GROUPS_SHOWN:]:
@@ -108,8 +112,7 @@ def explain(
 ) -> Explanation:
     """Play `rounds` against each opponent, and group the losses and the ties by their causes.
 
-    By default the opponents share 100 rounds, with at least 20 each. They are the first rounds of
-    a `benchmark` with the same seed.
+    By default the opponents share 100 rounds, with at least 20 each.
     """
     warrior = as_warrior(warrior, rules)
     field = as_opponents(opponents, warrior.rules)
@@ -166,10 +169,12 @@ def _groups(warrior: Warrior, cases: Cases[V]) -> Iterator[tuple[V, dict[str, An
     """The largest first: a typical verdict, with the fields that all groups have."""
     alike: dict[object, Cases[V]] = defaultdict(list)
     for verdict, ref in sorted(cases, key=lambda case: case[0].cycle or 0):
-        alike[verdict.kind, line_of(warrior, verdict.offset)].append((verdict, ref))
+        alike[verdict.kind(warrior)].append((verdict, ref))
     for group in sorted(alike.values(), key=len, reverse=True):
-        verdict, ref = group[(len(group) - 1) // 2]
-        line, counts = line_of(warrior, verdict.offset), Counter(ref.opponent for _, ref in group)
+        counts = Counter(ref.opponent for _, ref in group)
+        typical = [case for case in group if case[1].opponent == counts.most_common(1)[0][0]]
+        verdict, ref = typical[(len(typical) - 1) // 2]
+        line = line_of(warrior, verdict.offset)
         common = {
             "rounds": len(group),
             "line": line,

@@ -12,8 +12,12 @@ Style = Literal["bomber", "replicator", "scanner", "imp", "clear", "vampire", "i
 @lru_cache(maxsize=512)
 def style(warrior: Warrior) -> Style:
     """The warrior's main strategy. A hybrid is named for what it spends most on."""
-    # Long enough for any start-up to be a small part, and over before most turn into a clear.
-    return style_of(alone(warrior, max(warrior.rules.core_size // 4, 60)).conduct[0])
+    return style_of(opening(warrior))
+
+
+def opening(warrior: Warrior) -> Conduct:
+    """Long enough for start-up to be a small part, and over before most turn into a clear."""
+    return alone(warrior, max(warrior.rules.core_size // 4, 60)).conduct[0]
 
 
 def style_of(conduct: Conduct) -> Style:
@@ -33,4 +37,4 @@ def style_of(conduct: Conduct) -> Style:
 
 def replicates(conduct: Conduct) -> bool:
     """Booting makes a copy or two. A replicator's lines run in more places than that."""
-    return sum(line.copies_run >= 4 for line in conduct.lines) >= 2
+    return sum(line.copies_run >= 3 for line in conduct.lines) >= 2

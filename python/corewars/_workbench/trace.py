@@ -36,7 +36,10 @@ class Trace:
         result = "ends" if self.winner is None else f"is won by {SEATS[self.winner]}"
         seed = "" if self.seed is None else f" (seed {self.seed})"
         head = f"{loads}. The round {result} in cycle {self.cycles}{seed}."
-        return "\n".join([head, f"Cycle {self.cycle}: {self.event}", *map(describe, self.steps)])
+        lines = [head, f"Cycle {self.cycle}: {self.event}"]
+        for before, step in zip(self.steps[:1] + self.steps, self.steps, strict=False):
+            lines += ["   ..."] * (step.cycle > before.cycle + 1) + [describe(step)]
+        return "\n".join(lines)
 
 
 SEATS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -106,14 +109,15 @@ def trace(
         moments, event = [whole_number("at, a cycle of this round,", at, 1, end)], "as asked"
 
     each = 1 if own_only else len(field)
-    if (moments[-1] - moments[0]) * each < steps / 2:
-        del moments[1:]
+    cycle = moments[0]
+    if (moments[-1] - cycle + 1) * each <= steps:
+        moments = [(cycle + moments[-1] + 1) // 2]
     shown: list[Step] = []
     for number, moment in enumerate(moments, 1):
         count = steps * number // len(moments) - len(shown)
         shown += _around(simulation, moment, count, each, own_only)
     winner = inquiry.died.index(False) if opponent and any(inquiry.died) else None
-    return Trace(event, moments[0], winner, end, simulation.positions, simulation.seed, (*shown,))
+    return Trace(event, cycle, winner, end, simulation.positions, simulation.seed, (*shown,))
 
 
 def _around(

@@ -43,9 +43,8 @@ class Loss(NamedTuple):
     harm: Harm | None
     died_at: int
 
-    @property
-    def kind(self) -> object:
-        return self.fate, self.by, self.harm is None
+    def kind(self, warrior: Warrior) -> object:
+        return self.fate, self.by, self.harm is None, line_of(warrior, self.offset)
 
     def message(self, warrior: Warrior) -> str:
         harm, end = self.harm, f"dead at {self.died_at}"
@@ -66,8 +65,7 @@ class Tie(NamedTuple):
     offset: int | None = None
     cycle: int | None = None
 
-    @property
-    def kind(self) -> object:
+    def kind(self, warrior: Warrior) -> object:
         return self.reason
 
     def message(self, warrior: Warrior) -> str:

@@ -6,13 +6,34 @@ import corewars
 
 from .assemble import assemble
 from .battle import battle
+from .benchmark import benchmark
+from .check import check
+from .compare import compare
+from .debug import debug
+from .explain import explain
 from .output import fail, show_diagnostics
 from .pmars import pmars
 from .server import invite, mcp, serve
+from .trace import trace
+from .tune import tune
 
 
 @click.group(
-    commands=[assemble, battle, pmars, serve, mcp, invite],
+    commands=[
+        assemble,
+        battle,
+        check,
+        benchmark,
+        compare,
+        explain,
+        trace,
+        debug,
+        tune,
+        pmars,
+        serve,
+        mcp,
+        invite,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(

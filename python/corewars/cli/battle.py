@@ -6,7 +6,7 @@ import corewars
 
 from . import options
 from .options import Format, describe, load_warriors, parse_rounds
-from .output import progress_bar, show_json, show_table
+from .output import fail, progress_bar, show_json, show_table
 
 
 @click.command()
@@ -17,6 +17,8 @@ from .output import progress_bar, show_json, show_table
 @options.seed_option
 @options.threads_option
 @options.format_option
+@click.option("--plot", type=options.PATH, metavar="FILE", help="Draw a round, as in round.png.")
+@click.option("--plot-round", default=0, metavar="N", help="Which round to draw, from 0.")
 def battle(
     files: tuple[Path, ...],
     rules: str | None,
@@ -25,11 +27,19 @@ def battle(
     seed: int | None,
     threads: int | None,
     output: Format,
+    plot: Path | None,
+    plot_round: int,
 ) -> None:
     """Play a match, or with three or more warriors a melee."""
     count = parse_rounds(rounds)
     warriors = load_warriors(files, rules, overrides, output)
     seed = corewars.random_seed() if seed is None else seed
+    if plot:
+        picture = corewars.plot(*warriors, rounds=count, seed=seed, index=plot_round)
+        try:
+            picture.save(plot)
+        except (OSError, ValueError) as error:
+            fail(f"cannot write {plot}: {error}; it takes a name such as round.png")
     with progress_bar(f"seed {seed}") as progress:
         match = corewars.battle(
             *warriors, rounds=count, seed=seed, threads=threads, progress=progress

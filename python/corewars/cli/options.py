@@ -49,7 +49,12 @@ def parse_rounds(text: str) -> int | Literal["all"]:
 
 
 def load_warriors(
-    files: Sequence[Path], ruleset: str | None, overrides: Sequence[str], output: Format
+    files: Sequence[Path],
+    ruleset: str | None,
+    overrides: Sequence[str],
+    output: Format,
+    *,
+    warn: bool = True,
 ) -> list[Warrior]:
     """Assemble every file under the same rules, or exit with the errors of them all."""
     sources = [_read(file) for file in files]
@@ -64,7 +69,7 @@ def load_warriors(
             show_diagnostics(str(file), "error", error.errors)
             errors += [{"file": str(file), **asdict(one)} for one in error.errors]
         else:
-            show_diagnostics(str(file), "warning", warriors[-1].warnings)
+            show_diagnostics(str(file), "warning", warriors[-1].warnings if warn else ())
     if errors:
         if output == "json":
             show_json({"errors": errors})

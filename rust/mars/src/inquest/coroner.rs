@@ -1,6 +1,6 @@
 //! The observer behind an inquest.
 
-use corewars_redcode::Opcode;
+use corewars_redcode::{Mode, Opcode};
 
 use super::{Activity, Conduct, Harm};
 use crate::Warrior;
@@ -177,11 +177,14 @@ impl<'a> Coroner<'a> {
         let lost = |w: &Wound| w.parts == WHOLE && usize::from(w.victim.warrior) != turn.warrior();
         let carried = self.wound(turn, source).filter(|w| w.turn.warrior() != turn.warrior());
         let wound = self.sites[address].wound.filter(lost).or(carried).or(hit);
+        // A copy loop also copies its own MOV, but through a pointer.
+        let imp =
+            source == pc && matches!(cell.kind.parts().a_mode, Mode::Immediate | Mode::Direct);
         let site = &mut self.sites[address];
-        (site.wound, site.is_copy, site.is_imp) = (wound, true, source == pc);
+        (site.wound, site.is_copy, site.is_imp) = (wound, true, imp);
         site.has_run &= old == new;
 
-        if source == pc && self.sites[pc].is_imp {
+        if imp && self.sites[pc].is_imp {
             let activity = &mut self.conduct(turn).activity;
             *(if astray { &mut activity.overrun } else { &mut activity.as_imp }) += 1;
         } else if self.is_far(turn, pc, address) {
@@ -246,8 +249,10 @@ impl Observer for Coroner<'_> {
             return;
         }
         if let Some(wound) = self.wound(turn, address) {
-            // A changed field matters where it is used, not where it is only carried along.
-            let carried = read == Read::Use(None) && wound.parts != WHOLE;
+            // Copying cares nothing for a changed field, nor for one DAT bomb in place of another.
+            let still_a_bomb = self.is_data(wound.victim)
+                && self.lineage.origin(address).is_none_or(|line| self.is_data(line));
+            let carried = read == Read::Use(None) && (wound.parts != WHOLE || still_a_bomb);
             if wound.turn.warrior() != turn.warrior() && wound.parts & parts(field) != 0 && !carried
             {
                 self.suffer(turn, wound);
