@@ -157,14 +157,23 @@ def test_long_calls_starve_nobody_and_end_with_their_caller_or_the_server(start_
     server = start_server()
     hogs, other = [server.player() for _ in range(5)], server.player()
 
-    def abandon(user):
+    def abandon(path, body):
+        headers = other.headers | {"Accept": "application/json"}
         with pytest.raises(httpx.ReadTimeout):
-            server.http.post("/api/benchmark", json=ENDLESS, headers=user.headers, timeout=0.3)
+            server.http.post(path, json=body, headers=headers, timeout=0.3)
+
+    async def abandon_with_the_sdk():
+        async with other.mcp() as client:
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(client.call_tool("benchmark", ENDLESS), 0.3)
 
     with ThreadPoolExecutor(len(hogs)) as pool:
         calls = [pool.submit(hog.request, "benchmark", **ENDLESS) for hog in hogs]
-        abandon(other)
-        # A player's calls take turns, so this one waits until the abandoned one has ended.
+        abandon("/api/benchmark", ENDLESS)
+        params = {"name": "benchmark", "arguments": ENDLESS}
+        abandon("/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+        asyncio.run(abandon_with_the_sdk())
+        # A player's calls take turns, so this one waits until the abandoned ones have ended.
         assert other.check(warrior_id=other.submit(variant(DUD)))["ok"]
         assert not any(call.done() for call in calls)
         assert server.stop() == 0

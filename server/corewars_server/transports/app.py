@@ -1,5 +1,6 @@
 """The ASGI application: the guard in front of REST and MCP."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from typing import Any
 
@@ -20,7 +21,6 @@ def create(arena: Arena) -> App:
         mcp.create(arena, _identify),
         stateless=True,
         json_response=True,
-        json_cancel_on_disconnect=True,
     )
 
     @quart.while_serving
@@ -37,9 +37,29 @@ def create(arena: Arena) -> App:
             message = "MCP needs a bearer token; the host makes one with `corewars invite NAME`"
             raise Unauthorized("unauthorized", message)
         json_object(scope["body"])
-        await sessions.handle_request(scope, receive, send)
+        await _until_hang_up(sessions.handle_request, scope, receive, send)
 
     return Guard(dispatch, arena.settings)
+
+
+async def _until_hang_up(app: App, scope: Scope, receive: Receive, send: Send) -> None:
+    """The SDK would let an abandoned call run on, unless its client speaks the 2026 protocol."""
+    inbox: asyncio.Queue[Any] = asyncio.Queue()
+    handling = asyncio.ensure_future(app(scope, inbox.get, send))
+
+    async def listen() -> None:
+        while (message := await receive())["type"] != "http.disconnect":
+            inbox.put_nowait(message)
+        handling.cancel()
+
+    listening = asyncio.create_task(listen())
+    try:
+        await asyncio.wait([handling])
+    finally:
+        listening.cancel()
+        handling.cancel()
+    if not handling.cancelled():
+        handling.result()
 
 
 def _identify(context: mcp.Context) -> tuple[Caller, str | None]:
