@@ -28,11 +28,6 @@ def match_seed(seed: int | None) -> int:
     return random_seed() if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
-def part_of(progress: Progress | None, before: int, total: int) -> Progress | None:
-    """Reports one match's progress as part of a larger job's."""
-    return None if progress is None else lambda done, _: progress(before + done, total)
-
-
 def thread_count(threads: int | None) -> int | None:
     return None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from .._arguments import Progress, match_seed, part_of, thread_count
+from .._arguments import Progress, match_seed, thread_count
 from .._errors import whole_number
 from .._results import Match
 from .._rules import Rules
@@ -14,6 +14,7 @@ from .._warrior import Warrior
 from .inquest import inquire
 from .lines import line_of, source_line
 from .opponents import Opponents, Subject, as_opponents, as_warrior
+from .sampling import Meter
 from .seeds import opponent_seed
 from .verdicts import Culprit, Fate, Loss, Tie, TieReason, judge_loss, judge_tie
 
@@ -121,16 +122,17 @@ def explain(
     threads = thread_count(threads)
     losses: Cases[Loss] = []
     ties: Cases[Tie] = []
+    meter = Meter(progress, rounds * len(field))
     for index, opponent in enumerate(field):
         plan, rules = (opponent_seed(seed, index), rounds), warrior.rules
-        report = part_of(progress, index * rounds, rounds * len(field))
-        pair = warrior, opponent
+        pair, report = (warrior, opponent), meter.within
         for inquiry in inquire(pair, rules, plan, range(rounds), threads=threads, progress=report):
             ref = RoundRef(index, plan[0], rounds, inquiry.index)
             if inquiry.died[0]:
                 losses.append((judge_loss(inquiry), ref))
             elif not inquiry.died[1]:
                 ties.append((judge_tie(inquiry), ref))
+        meter.advance(rounds)
     return Explanation(
         wins=rounds * len(field) - len(losses) - len(ties),
         losses=len(losses),

@@ -164,6 +164,44 @@ impl<'a> Coroner<'a> {
         })
     }
 
+    fn examine_read(&mut self, turn: Turn, address: usize, read: Read) {
+        let (Read::Use(field) | Read::Test(field)) = read;
+        let pc = self.running.pc;
+        if matches!(read, Read::Test(_)) {
+            self.sites[address].reached |= 1 << turn.warrior();
+            self.running.scanned |= self.is_far(turn, pc, address);
+            self.running.met_rival |= self.is_rivals(turn, address);
+        }
+        // What a warrior reads far away is its old bombs, not its working parts.
+        if self.running.astray || self.is_far(turn, pc, address) {
+            return;
+        }
+        if let Some(wound) = self.wound(turn, address) {
+            // Copying cares nothing for a changed field, nor for one DAT bomb in place of another.
+            let still_a_bomb = self.is_data(wound.victim)
+                && self.lineage.origin(address).is_none_or(|line| self.is_data(line));
+            let carried = read == Read::Use(None) && (wound.parts != WHOLE || still_a_bomb);
+            if wound.turn.warrior() != turn.warrior() && wound.parts & parts(field) != 0 && !carried
+            {
+                self.suffer(turn, wound);
+            }
+        }
+        if address == pc {
+            return;
+        }
+        if let Some(offset) = self.own_line(turn, address) {
+            let is_copy = self.sites[address].is_copy;
+            let line = &mut self.conduct(turn).lines[usize::from(offset)];
+            line.used += 1;
+            line.present += u32::from(is_copy);
+        } else if self.sites[pc].is_copy
+            && self.lineage.origin(address).is_none()
+            && let Some(line) = self.missing_line(turn, address)
+        {
+            self.conduct(turn).lines[line].missing[1] += 1;
+        }
+    }
+
     fn copy(&mut self, turn: Turn, address: usize, source: usize, cell: Cell) {
         let Running { pc, own, astray, .. } = self.running;
         let (old, new) = (self.lineage.origin(address), self.lineage.origin(source));
@@ -203,6 +241,7 @@ impl<'a> Coroner<'a> {
 impl Observer for Coroner<'_> {
     const READS: bool = true;
 
+    #[inline(always)]
     fn execute(&mut self, turn: Turn, pc: usize, opcode: Opcode) {
         let own = self.own_line(turn, pc);
         let astray = opcode != Opcode::Dat && self.is_rivals(turn, pc);
@@ -236,44 +275,15 @@ impl Observer for Coroner<'_> {
         }
     }
 
+    #[inline(always)]
     fn read(&mut self, turn: Turn, address: usize, read: Read) {
-        let (Read::Use(field) | Read::Test(field)) = read;
-        let pc = self.running.pc;
-        if matches!(read, Read::Test(_)) {
-            self.sites[address].reached |= 1 << turn.warrior();
-            self.running.scanned |= self.is_far(turn, pc, address);
-            self.running.met_rival |= self.is_rivals(turn, address);
-        }
-        // What a warrior reads far away is its old bombs, not its working parts.
-        if self.running.astray || self.is_far(turn, pc, address) {
-            return;
-        }
-        if let Some(wound) = self.wound(turn, address) {
-            // Copying cares nothing for a changed field, nor for one DAT bomb in place of another.
-            let still_a_bomb = self.is_data(wound.victim)
-                && self.lineage.origin(address).is_none_or(|line| self.is_data(line));
-            let carried = read == Read::Use(None) && (wound.parts != WHOLE || still_a_bomb);
-            if wound.turn.warrior() != turn.warrior() && wound.parts & parts(field) != 0 && !carried
-            {
-                self.suffer(turn, wound);
-            }
-        }
-        if address == pc {
-            return;
-        }
-        if let Some(offset) = self.own_line(turn, address) {
-            let is_copy = self.sites[address].is_copy;
-            let line = &mut self.conduct(turn).lines[usize::from(offset)];
-            line.used += 1;
-            line.present += u32::from(is_copy);
-        } else if self.sites[pc].is_copy
-            && self.lineage.origin(address).is_none()
-            && let Some(line) = self.missing_line(turn, address)
-        {
-            self.conduct(turn).lines[line].missing[1] += 1;
+        // Most reads are of the running instruction's own, undamaged fields.
+        if address != self.running.pc || self.sites[address].wound.is_some() {
+            self.examine_read(turn, address, read);
         }
     }
 
+    #[inline(always)]
     fn write(&mut self, turn: Turn, address: usize, write: Write) {
         self.sites[address].reached |= 1 << turn.warrior();
         match write {
@@ -290,6 +300,7 @@ impl Observer for Coroner<'_> {
         self.lineage.write(turn, address, write);
     }
 
+    #[inline(always)]
     fn proceed(&mut self, turn: Turn, next: usize) {
         let Running { pc, opcode, own, astray, scanned, met_rival } = self.running;
         let jumped = next != if pc + 1 == self.sites.len() { 0 } else { pc + 1 };
