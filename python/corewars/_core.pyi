@@ -44,7 +44,7 @@ _Round: TypeAlias = tuple[
 _Plan: TypeAlias = tuple[int, int] | list[tuple[list[int], int]] | None
 _Origin: TypeAlias = tuple[int, int]
 _Step: TypeAlias = tuple[
-    int, int, int, _Instruction, _Origin | None, bool, list[int], int | None, bool
+    int, int, int, _Instruction, _Origin | None, list[bool], list[int], int | None, bool
 ]
 _Harm: TypeAlias = tuple[int, int, bool, int | None, int]
 _Line: TypeAlias = tuple[int, int, int, int, int, list[int], bool, bool, int, list[int]]

@@ -285,3 +285,21 @@ def test_a_trace_hides_one_field_taken_from_a_hidden_cell(server, world, copy):
         thefts = [step for step in last_steps if "line 3" in step]
         assert thefts
         assert all(("#313" in step) == (level == "open") for step in thefts)
+
+
+def test_a_trace_hides_an_address_that_came_from_a_hidden_field(server, world):
+    # Throws a bomb as far as the A-field of the first cell that it finds.
+    source = "look jmz look, 15\n mov.ab 14, ptr\n mov ptr, @ptr\n ptr dat #0, #0\n"
+    for level in ("open", "forensics"):
+        server.admin.set_visibility(ruleset="tiny", visibility=level)
+        told = world.rival.explain(source=source, opponent_ids=[world.secret], detail=True)
+        throws = [
+            step
+            for group in told["loss_groups"]
+            for step in world.rival.trace(
+                source=source, at="end", own_only=True, **group["example"]
+            )["steps"]
+            if "line 3" in step
+        ]
+        assert throws
+        assert all(("writes" in step) == (level == "open") for step in throws)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle
 from math import prod
 from typing import TypeAlias
 
@@ -44,14 +45,26 @@ def _values(name: str, values: Values) -> Sequence[int]:
     return values
 
 
-def combinations(choices: Mapping[str, Sequence[int]], seed: int) -> Iterator[dict[str, int]]:
-    """Every combination once, in a random order."""
-    for index in shuffled(prod(map(len, choices.values())), seed):
+def combinations(
+    source: str, choices: Mapping[str, Sequence[int]], seed: int
+) -> Iterator[dict[str, int]]:
+    """Every combination in a random order, each followed by the source with one of its values.
+
+    With several constants, nearly every random combination is far worse than a working design.
+    """
+    written = {found["name"]: found["value"].strip() for found in re.finditer(_EQU, source)}
+    present = {
+        name: int(written[name])
+        for name, values in choices.items()
+        if re.fullmatch(r"-?[0-9]{1,10}", written[name]) and int(written[name]) in values
+    }
+    for index, changed in zip(shuffled(prod(map(len, choices.values())), seed), cycle(choices)):
         constants = {}
         for name, values in choices.items():
             index, digit = divmod(index, len(values))
             constants[name] = values[digit]
         yield constants
+        yield constants | present | {changed: constants[changed]}
 
 
 def with_constants(source: str, constants: Mapping[str, int]) -> str:

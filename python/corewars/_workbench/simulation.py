@@ -52,6 +52,8 @@ class Step(Located):
     warrior: int
     foreign: bool
     """Whether any of its text came from another warrior."""
+    used_foreign: bool
+    """Whether it took an address or a value from a cell with such text."""
     wrote: tuple[int, ...]
     effect: Literal["next", "jump", "split", "die"]
     next: int | None
@@ -148,7 +150,8 @@ class Simulation:
             *self._locate(pc, instruction, origin),
             cycle,
             warrior,
-            foreign,
+            foreign[0],
+            foreign[1],
             tuple(wrote),
             "die" if after is None else "split" if spawned else "next" if straight else "jump",
             after,

@@ -125,7 +125,7 @@ def _entrants(
     """Up to `places` choices of constants that give different code, and that code."""
     found: dict[str, tuple[dict[str, int], Warrior]] = {}
     refusal = ""
-    for constants in islice(combinations(choices, seed), TRIES * places):
+    for constants in islice(combinations(original.source, choices, seed), TRIES * places):
         meter.advance(0)  # assembling takes time too, and the caller may want to stop
         try:
             entrant = assemble(with_constants(original.source, constants), original.rules)

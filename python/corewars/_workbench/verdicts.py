@@ -105,21 +105,23 @@ def judge_tie(inquiry: Inquiry) -> Tie:
     ours, theirs = inquiry.conduct
     we, they = ours.endgame, theirs.endgame
     hit = (ours.harm.offset, ours.harm.cycle) if ours.harm else ()
+    # Replicators' bombs often act as imps, so against one it is the copies that explain a tie.
+    breeding = replicates(theirs)
     if we.overrun > we.steps / 2:
-        return Tie("overrun_by_imp", *hit)
+        return Tie("replicator_survives") if breeding else Tie("overrun_by_imp", *hit)
     if _is_stunned(ours):
         return Tie("stunned", *hit)
-    if they.as_imp > they.steps / 2:
+    if not breeding and they.as_imp > they.steps / 2:
         return Tie("imp_survives")
-    if we.as_imp > we.steps / 2:
+    if not breeding and we.as_imp > we.steps / 2:
         return Tie("only_imps_left")
     if _is_stunned(theirs):
         return Tie("opponent_stunned")
-    if replicates(theirs):
+    if breeding:
         return Tie("replicator_survives")
     return Tie("opponent_survives" if theirs.harm else "never_hit")
 
 
 def _is_stunned(conduct: Conduct) -> bool:
     """A process on an SPL bomb spends every other turn dying in the cell after it."""
-    return conduct.endgame.astray > conduct.endgame.steps / 3
+    return conduct.endgame.astray - conduct.endgame.overrun > conduct.endgame.steps / 3

@@ -1,11 +1,12 @@
 //! One round, a step at a time, with everything open to inspection.
 
-use corewars_redcode::Instruction;
+use corewars_redcode::{Instruction, Opcode};
 
 use crate::cell::Cell;
 use crate::forensics::Examiner;
 use crate::lineage::{Lineage, Origin};
-use crate::observer::{Observer, Turn, Write};
+use crate::observer::{Observer, Read, Turn, Write};
+use crate::parallel::Worker;
 use crate::{Battle, Crew, Mars, Stopped};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub struct Step {
     pub origin: Option<Origin>,
     /// Whether any of the instruction's text came from another warrior.
     pub foreign: bool,
+    /// Whether it took an address or a value from a cell with such text.
+    pub used_foreign: bool,
     /// Distinct addresses, in order.
     pub wrote: Vec<usize>,
     /// `None` if the process died.
@@ -39,12 +42,20 @@ struct Recorder {
     wrote: Vec<usize>,
     next: Option<usize>,
     spawned: bool,
+    used_foreign: bool,
 }
 
 impl Observer for Recorder {
-    fn execute(&mut self, _: Turn, _: usize, _: corewars_redcode::Opcode) {
+    const READS: bool = true;
+
+    fn read(&mut self, turn: Turn, address: usize, read: Read) {
+        self.used_foreign |=
+            matches!(read, Read::Use(_)) && self.examiner.is_foreign(address, turn.warrior());
+    }
+
+    fn execute(&mut self, _: Turn, _: usize, _: Opcode) {
         self.wrote.clear();
-        self.spawned = false;
+        (self.spawned, self.used_foreign) = (false, false);
     }
 
     fn write(&mut self, turn: Turn, address: usize, write: Write) {
@@ -76,7 +87,7 @@ pub struct Stepper {
 impl Stepper {
     /// At the start of one of a match's rounds. With p-space, the earlier ones are played first.
     pub fn new(battle: &Battle, round: usize, crew: Crew) -> Result<Self, Stopped> {
-        let begin = |(): &mut (), _, worker: &mut crate::parallel::Worker| {
+        let begin = |(): &mut (), _, worker: &mut Worker| {
             let mut mars = Mars::new(battle.rules);
             battle.begin_at(&mut mars, round, worker).map(|()| mars)
         };
@@ -88,6 +99,7 @@ impl Stepper {
             wrote: vec![],
             next: None,
             spawned: false,
+            used_foreign: false,
         };
         mars.load(battle.warriors, &battle.placement(round), &mut recorder);
         Ok(Self { mars, recorder })
@@ -115,8 +127,18 @@ impl Stepper {
         let (instruction, origin) = (self.mars.cell(pc), self.origin(pc));
         let foreign = self.recorder.examiner.is_foreign(pc, turn.warrior());
         self.mars.advance(1, &mut self.recorder);
-        let Recorder { ref wrote, next, spawned, .. } = self.recorder;
-        Some(Step { turn, pc, instruction, origin, foreign, wrote: wrote.clone(), next, spawned })
+        let Recorder { ref wrote, next, spawned, used_foreign, .. } = self.recorder;
+        Some(Step {
+            turn,
+            pc,
+            instruction,
+            origin,
+            foreign,
+            used_foreign,
+            wrote: wrote.clone(),
+            next,
+            spawned,
+        })
     }
 
     /// Runs to the end of `cycle`, or of the round. Says whether a breakpoint stopped it first; one

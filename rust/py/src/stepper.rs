@@ -12,9 +12,19 @@ use crate::watch::watched;
 /// A warrior, and an offset in its listing.
 type OriginRow = (u8, u16);
 
-/// Cycle, warrior, pc, instruction, origin, foreign, addresses written, next address, spawned.
-type StepRow =
-    (u32, usize, usize, InstructionRow, Option<OriginRow>, bool, Vec<usize>, Option<usize>, bool);
+/// Cycle, warrior, pc, instruction, origin, foreign and used_foreign, addresses written, next
+/// address, spawned.
+type StepRow = (
+    u32,
+    usize,
+    usize,
+    InstructionRow,
+    Option<OriginRow>,
+    [bool; 2],
+    Vec<usize>,
+    Option<usize>,
+    bool,
+);
 
 fn origin_row(origin: Option<Origin>) -> Option<OriginRow> {
     origin.map(|Origin { warrior, offset }| (warrior, offset))
@@ -53,9 +63,19 @@ impl Stepper {
     }
 
     fn step(&self, py: Python) -> Option<StepRow> {
-        let mars::Step { turn, pc, instruction, origin, foreign, wrote, next, spawned } =
-            self.round(py).step()?;
+        let mars::Step {
+            turn,
+            pc,
+            instruction,
+            origin,
+            foreign,
+            used_foreign,
+            wrote,
+            next,
+            spawned,
+        } = self.round(py).step()?;
         let (instruction, origin) = (instruction_row(&instruction), origin_row(origin));
+        let foreign = [foreign, used_foreign];
         Some((turn.cycle(), turn.warrior(), pc, instruction, origin, foreign, wrote, next, spawned))
     }
 

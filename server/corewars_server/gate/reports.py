@@ -173,6 +173,9 @@ def tuning(trial: Trial, result: corewars.Tuning, *, detail: bool) -> TuningView
         rounds=_rounds_played(trial, result.rounds),
         seed=trial.shown(result.seed),
         source=result.source if detail else None,
+        note=None
+        if any(one.gain_interval[0] > 0 for one in result.best)
+        else "none is shown to beat the original: keep it, or try fewer constants at a time",
     )
 
 

@@ -37,8 +37,10 @@ def trace(trial: Trial, result: corewars.Trace) -> TraceView:
 def _redacted(step: corewars.Step) -> corewars.Step:
     if step.code_of == 1:
         step = replace(step, foreign=True, code_of=None, line=None, label=None, source_line=None)
-    if not step.foreign:
+    if not (step.foreign or step.used_foreign):
         return step
-    # What an instruction did spells out its opcode and fields.
-    step = replace(step, instruction=HIDDEN, wrote=(), next=None)
+    # What an instruction did spells out its opcode and fields, and those of its pointers.
+    step = replace(
+        step, instruction=HIDDEN if step.foreign else step.instruction, wrote=(), next=None
+    )
     return step if step.effect == "die" else replace(step, effect="next")

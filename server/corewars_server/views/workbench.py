@@ -130,3 +130,4 @@ class TuningView(BaseModel):
     rounds: int = Field(description="In all; rounded if an opponent is hidden.")
     seed: int | None = optional(SEED)
     source: str | None = optional("With detail: the source with the best constants.")
+    note: str | None = optional("If no gain was shown.")
