@@ -131,6 +131,7 @@ def inquire(
     plan: _Plan,
     rounds: Sequence[int],
     cycles: int,
+    lines: bool,
     threads: int | None,
     progress: Callable[[int, int], object] | None,
 ) -> list[tuple[tuple[int, int] | None, list[_Conduct]]]: ...

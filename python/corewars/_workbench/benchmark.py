@@ -9,7 +9,7 @@ from .._errors import SettingsError
 from .._results import Match
 from .._rules import Rules
 from .explain import LossGroup, main_loss
-from .opponents import Opponents, Subject, as_opponents, as_warrior
+from .opponents import Opponents, Subject, as_opponents, as_warrior, names
 from .sampling import FEW_PLACEMENTS, Meter, branch, decks
 from .statistics import (
     MIN_MATCHES,
@@ -102,7 +102,7 @@ def benchmark(
     # Examining a lost round costs about as much as playing ten, so a large field gets fewer each.
     examined = min(5, max(2, 40 // len(field)))
     matchups, samples = [], []
-    for deck, (length, count) in zip(field, schedule, strict=True):
+    for name, deck, (length, count) in zip(names(rivals), field, schedule, strict=True):
         matches = []
         for repeat in range(count):
             matches.append(
@@ -116,7 +116,7 @@ def benchmark(
                 )
             )
             meter.advance(length)
-        matchups.append(_matchup(matches, examined, threads))
+        matchups.append(_matchup(name, matches, examined, threads))
         samples.append(_sample(matches))
     score = estimate_score(samples)
     interval = None if score.exact else score.interval
@@ -136,10 +136,10 @@ def _sample(matches: list[Match]) -> Sample:
     return sample
 
 
-def _matchup(matches: list[Match], examined: int, threads: int | None) -> Matchup:
+def _matchup(name: str, matches: list[Match], examined: int, threads: int | None) -> Matchup:
     opponent = matches[0].warriors[1]
     wins, losses = (sum(match.wins[side] for match in matches) for side in (0, 1))
     ties = sum(match.ties for match in matches)
     score = mean_points(wins, ties, wins + losses + ties)
     loss = main_loss(matches[0], examined, threads)
-    return Matchup(opponent.name, wins, losses, ties, score, style(opponent), loss)
+    return Matchup(name, wins, losses, ties, score, style(opponent), loss)

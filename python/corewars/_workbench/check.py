@@ -33,6 +33,7 @@ class Finding:
         "never_runs",
         "short_reach",
         "no_imp_defence",
+        "reads_match",
     ]
     line: int | None
     message: str
@@ -64,10 +65,12 @@ class Check:
         lines += [f"warning: {warning}" for warning in self.warnings]
         if not self.errors:
             end = "survives" if self.died_at is None else f"dies in cycle {self.died_at}"
-            processes = f"{self.max_processes} process{'es' * (self.max_processes > 1)}"
+            processes = (
+                f"up to {self.max_processes} processes" if self.max_processes > 1 else "1 process"
+            )
             copies = "" if self.copies == "none" else f"; its copies are {self.copies}"
             lines.append(
-                f"Style: {self.style}. Alone it {end}, with up to {processes}, "
+                f"Style: {self.style}. Alone it {end}, with {processes}, "
                 f"and reaches {self.reach:.0%} of the core{copies}."
             )
         return "\n".join(lines + [f"- {finding.message}" for finding in self.findings])
@@ -86,27 +89,34 @@ def check(warrior: Subject, *, rules: Rules | str | None = None) -> Check:
     conduct = solo.conduct[0]
     # A scanner's attack needs something to find.
     pair = warrior, _target(warrior.rules)
-    sparring = [inquire(pair, warrior.rules, (seed, 1))[0] for seed in range(_SPARRING_ROUNDS)]
+    sparring = [
+        inquire(pair, warrior.rules, (seed, 1), lines=True)[0] for seed in range(_SPARRING_ROUNDS)
+    ]
     runs = list(zip(*(one.conduct[0].lines for one in (solo, *sparring)), strict=True))
 
     # Later on, copies overwrite each other and processes turn up anywhere.
     early = opening(warrior)
+    style = style_of(early)
     gaps = list(_incomplete_copies(warrior, early.lines, runs))
     idle = _never_run(warrior, runs)
     reach = conduct.reach / warrior.rules.core_size
     findings = [*gaps[:1], *_self_harm(warrior, solo), *_dead_scans(warrior, runs, early)]
     if idle:
         verb = "lines {} never run" if len(idle) > 1 else "line {} never runs"
-        findings.append(Finding("never_runs", idle[0], verb.format(ranges(idle))))
+        pit = ", unless a fang bites" if style == "vampire" else ""
+        findings.append(Finding("never_runs", idle[0], verb.format(ranges(idle)) + pit))
     if not solo.died[0] and reach < 0.05:
-        message = f"writes or scans only {conduct.reach} cells, so most opponents are never hit"
+        message = f"writes or scans only {reach:.1%} of the core, so most opponents are never hit"
         findings.append(Finding("short_reach", None, message))
-    findings += _imp_defence(warrior)
+    if style != "imp" and not (style == "idle" and solo.died[0]):
+        findings += _imp_defence(warrior)
+    if warrior.reads_match:
+        findings.append(Finding("reads_match", None, "was checked with ROUNDS 1 and WARRIORS 2"))
     copied = sum(line.copies_run > 0 for line in early.lines) > 1
     return Check(
         warnings=warrior.warnings,
         findings=tuple(findings),
-        style=style_of(early),
+        style=style,
         died_at=solo.cycles if solo.died[0] else None,
         max_processes=conduct.max_processes,
         reach=round(reach, 4),
@@ -165,16 +175,17 @@ def _incomplete_copies(warrior: Warrior, lines: list[LineRecord], runs: Runs) ->
             belongs = any(other.original_ran and other.copies_run for other in beside)
         else:
             needed = run + used
-            belongs = (
-                line.original_ran if not copies else line.followed and lines[offset - 1].present > 0
-            )
-        if (
-            (orphan or belongs or offset in jumped_to)
-            and needed > line.present
-            and 2 * needed >= copies
-        ):
+            if copies:
+                belongs = line.followed and lines[offset - 1].present > 0
+            else:
+                belongs = line.original_ran and instruction.opcode != "JMP"
+        missed = (orphan or belongs or offset in jumped_to) and needed > line.present
+        # With its first line left behind, a copy starts one line late and misses nothing.
+        second = lines[offset + 1] if offset + 1 < len(lines) else line
+        beheaded = orphan and instruction.opcode != "DAT" and second.copies_run > 0
+        if (missed and 2 * needed >= copies) or (beheaded and not second.original_ran):
             number = warrior.lines[offset]
-            message = f"its copies lack line {number}: they find empty core in its place"
+            message = f"its copies lack line {number}"
             yield Finding("incomplete_copy", number, message)
 
 
@@ -194,7 +205,9 @@ def _dead_scans(warrior: Warrior, runs: Runs, early: Conduct) -> Iterator[Findin
         ran, jumped = sum(r.ran for r in records), sum(r.jumped for r in records)
         if instruction.opcode not in ("JMZ", "JMN", "CMP", "SEQ", "SNE") or ran < _OFTEN:
             continue
-        usual = jumped > ran / 2
+        # Where it goes when it finds nothing, as in its first runs alone.
+        first = early.lines[offset]
+        usual = 2 * first.jumped > first.ran if first.ran else 2 * jumped > ran
         cut_off = not any(r.ran for r in runs[_other_way(warrior, offset, usual)])
         # A test in a loop that bombs is that loop's way out, not a scan.
         waiting = early.activity.throws < early.activity.steps / 16
@@ -224,5 +237,5 @@ def _imp_defence(warrior: Warrior) -> Iterator[Finding]:
     imp = assemble("mov 0, 1", warrior.rules)
     wins = sum(run_round(warrior, imp, seed=seed).winner == 0 for seed in range(_IMP_ROUNDS))
     if wins < _IMP_ROUNDS / 2:
-        message = f"no defence against imps: beats a plain imp in {wins} of {_IMP_ROUNDS} rounds"
+        message = f"no defence against imps, or a weak one: beats an imp in {wins} of {_IMP_ROUNDS}"
         yield Finding("no_imp_defence", None, message)

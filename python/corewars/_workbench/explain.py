@@ -13,9 +13,10 @@ from .._rules import Rules
 from .._warrior import Warrior
 from .inquest import inquire
 from .lines import line_of, source_line
-from .opponents import Opponents, Subject, as_opponents, as_warrior
+from .opponents import Opponents, Subject, as_opponents, as_warrior, names
 from .sampling import Meter
 from .seeds import opponent_seed
+from .style import style
 from .verdicts import Culprit, Fate, Loss, Tie, TieReason, judge_loss, judge_tie
 
 GROUPS_SHOWN = 5
@@ -75,7 +76,7 @@ class Explanation:
         return f"<Explanation of {self.losses} losses and {self.ties} ties, seed={self.seed}>"
 
     def __str__(self) -> str:
-        lines = [f"{self.wins} wins, {self.losses} losses, {self.ties} ties (seed {self.seed})"]
+        lines = [f"won {self.wins}, lost {self.losses}, tied {self.ties} (seed {self.seed})"]
         fates: Counter[str] = Counter()
         for loss in self.loss_groups:
             fates[loss.fate.replace("_", " ")] += loss.rounds
@@ -86,11 +87,11 @@ class Explanation:
                 lines.append(f"{group.rounds:5}  {group.message}")
                 if group.source_line:
                     lines.append(f"       {group.line} | {group.source_line}")
-                names = ", ".join(self.opponents[index] for index in group.opponents[:3])
-                ref = group.example
+                first, *others = (self.opponents[index] for index in group.opponents[:3])
+                ref, also = group.example, f"; also {', '.join(others)}" if others else ""
                 lines.append(
-                    f"       against {names}; trace the first with "
-                    f"--seed {ref.seed} --rounds {ref.rounds} --round {ref.index}"
+                    f"       against {first} (trace --seed {ref.seed} --rounds {ref.rounds} "
+                    f"--round {ref.index}){also}"
                 )
             if rest := groups[GROUPS_SHOWN:]:
                 lines.append(f"{sum(group.rounds for group in rest):5}  in {len(rest)} other ways")
@@ -125,13 +126,14 @@ def explain(
     meter = Meter(progress, rounds * len(field))
     for index, opponent in enumerate(field):
         plan, rules = (opponent_seed(seed, index), rounds), warrior.rules
+        its_style = style(as_warrior(opponent, rules))
         pair, report = (warrior, opponent), meter.within
         for inquiry in inquire(pair, rules, plan, range(rounds), threads=threads, progress=report):
             ref = RoundRef(index, plan[0], rounds, inquiry.index)
             if inquiry.died[0]:
                 losses.append((judge_loss(inquiry), ref))
             elif not inquiry.died[1]:
-                ties.append((judge_tie(inquiry), ref))
+                ties.append((judge_tie(inquiry, its_style), ref))
         meter.advance(rounds)
     return Explanation(
         wins=rounds * len(field) - len(losses) - len(ties),
@@ -139,7 +141,7 @@ def explain(
         ties=len(ties),
         rounds=rounds,
         seed=seed,
-        opponents=tuple(opponent.name for opponent in field),
+        opponents=names(field),
         loss_groups=_loss_groups(warrior, losses),
         tie_groups=_tie_groups(warrior, ties),
     )

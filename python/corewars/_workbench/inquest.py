@@ -47,15 +47,12 @@ class Conduct:
     """One warrior in one round."""
 
     def __init__(self, row: "_core._Conduct") -> None:
-        activity, endgame, self._lines, self.reach, self.max_processes = row[:5]
+        activity, endgame, lines, self.reach, self.max_processes = row[:5]
         harm, self_harm, self.last_line = row[5:]
         self.activity, self.endgame = Activity(*activity), Activity(*endgame)
+        self.lines = [LineRecord(*line) for line in lines]
         self.harm = Harm(*harm) if harm else None
         self.self_harm = [Harm(*one) for one in self_harm or ()]
-
-    @property
-    def lines(self) -> list[LineRecord]:
-        return [LineRecord(*row) for row in self._lines]
 
 
 class Inquiry(NamedTuple):
@@ -72,12 +69,13 @@ def inquire(
     indexes: Sequence[int] = (0,),
     *,
     cycles: int | None = None,
+    lines: bool = False,
     threads: int | None = 1,
     progress: Progress | None = None,
 ) -> list[Inquiry]:
     """Watch some rounds, in rising order, of a duel or of one warrior alone."""
     programs, cycles = match_programs(warriors, rules, plan, 2), cycles or rules.max_cycles
-    rows = _core.inquire(rules.native, programs, plan, indexes, cycles, threads, progress)
+    rows = _core.inquire(rules.native, programs, plan, indexes, cycles, lines, threads, progress)
     inquiries = []
     for index, (outcome, conduct) in zip(indexes, rows, strict=True):
         survivors, length = outcome or (-1, cycles)
@@ -87,4 +85,4 @@ def inquire(
 
 
 def alone(warrior: Warrior, cycles: int | None = None) -> Inquiry:
-    return inquire([warrior], warrior.rules, [([0], 0)], cycles=cycles)[0]
+    return inquire([warrior], warrior.rules, [([0], 0)], cycles=cycles, lines=True)[0]

@@ -1,7 +1,8 @@
 """Who a warrior is tried against."""
 
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from .._errors import SettingsError
@@ -55,3 +56,12 @@ def _expand(item: Warrior | str | os.PathLike[str], rules: Rules) -> Iterable[Wa
         return [load(file, rules) for file in files if not file.name.startswith(".")]
     except OSError as error:
         raise SettingsError(f"cannot read {error.filename!s:.200}: {error.strerror}") from None
+
+
+def names(field: Sequence[Warrior]) -> tuple[str, ...]:
+    """Their names. Those that share one, as unnamed warriors do, also get their place, from 1."""
+    counts = Counter(warrior.name for warrior in field)
+    return tuple(
+        f"#{place} {warrior.name}" if counts[warrior.name] > 1 else warrior.name
+        for place, warrior in enumerate(field, 1)
+    )

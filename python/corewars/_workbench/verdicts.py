@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from .._warrior import Warrior
 from .inquest import Activity, Conduct, Harm, Inquiry
 from .lines import line_of
-from .style import replicates
+from .style import Style
 
 Fate = Literal["killed", "stunned", "captured", "killed_itself"]
 Culprit = Literal["opponent", "self"]
@@ -52,7 +52,12 @@ class Loss(NamedTuple):
         if harm is None and self.by == "opponent":
             return f"{self.fate}: ran into the opponent's code; {end}"
         if harm is None:
-            where = f"ran from {line} into a DAT or empty core" if line else "starts on a DAT"
+            where = "starts on a DAT"
+            if self.offset is not None:
+                last = warrior.instructions[min(self.offset, len(warrior) - 1)]
+                where = f"ran from {line} into a DAT or empty core"
+                if last.opcode in ("DIV", "MOD"):
+                    where = f"divided by zero on {line}, or ran on into a DAT"
             return f"killed itself: {where}; {end}"
         if self.by == "self":
             return f"killed itself: {self_bombing(warrior, harm)}; {end}"
@@ -101,12 +106,12 @@ def _fate(did: Activity) -> Fate:
     return "captured" if did.overrun > did.stunned else "stunned"
 
 
-def judge_tie(inquiry: Inquiry) -> Tie:
+def judge_tie(inquiry: Inquiry, opponent: Style) -> Tie:
     ours, theirs = inquiry.conduct
     we, they = ours.endgame, theirs.endgame
     hit = (ours.harm.offset, ours.harm.cycle) if ours.harm else ()
     # Replicators' bombs often act as imps, so against one it is the copies that explain a tie.
-    breeding = replicates(theirs)
+    breeding = opponent == "replicator"
     if we.overrun > we.steps / 2:
         return Tie("replicator_survives") if breeding else Tie("overrun_by_imp", *hit)
     if _is_stunned(ours):

@@ -95,7 +95,7 @@ class Debugger(cmd.Cmd):
 
     def do_step(self, arg: str) -> None:
         """step [N]: run one instruction, or N"""
-        for _ in range(number(arg or "1")):
+        for _ in range(max(1, number(arg or "1"))):
             if (step := self.round.step()) is None:
                 break
             say(describe(step))

@@ -31,14 +31,16 @@ pub fn inquire(
     plan: Plan,
     rounds: Vec<usize>,
     cycles: u32,
+    lines: bool,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Vec<InquiryRow>> {
     let battle =
         Battle { rules: rules.engine, warriors: &warriors(&programs), schedule: &schedule(plan)? };
     check_round(&battle, rounds.last().copied().unwrap_or(0))?;
-    let found =
-        watched(py, threads, progress, rounds.len(), |crew| battle.inquire(&rounds, cycles, crew))?;
+    let found = watched(py, threads, progress, rounds.len(), |crew| {
+        battle.inquire(&rounds, cycles, lines, crew)
+    })?;
     let row = |Inquiry { outcome, conduct }| {
         (outcome.map(|o| (o.survivors, o.cycles)), conduct.into_iter().map(conduct_row).collect())
     };

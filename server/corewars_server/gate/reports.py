@@ -1,7 +1,5 @@
 """The workbench's results, cut to what the caller may see and to what an agent can afford."""
 
-from collections.abc import Sequence
-
 import corewars
 
 from ..store.tables import Ruleset, Visibility, Warrior
@@ -110,7 +108,6 @@ def explanation(
     trial: Trial,
     result: corewars.Explanation,
     subject: corewars.Warrior,
-    opponents: Sequence[corewars.Warrior],
     *,
     detail: bool,
 ) -> ExplanationView:
@@ -129,7 +126,7 @@ def explanation(
         at = one.example
         met = list(dict.fromkeys([at.opponent, *one.opponents]))
         length = NAME_LENGTH if detail else BRIEF_NAME_LENGTH
-        names = [one_line(opponents[k].name, length) for k in met]
+        names = [one_line(result.opponents[k], length) for k in met]
         if not detail and len(names) > BRIEF_NAMES + 1:
             names[BRIEF_NAMES:] = [f"{len(names) - BRIEF_NAMES} more"]
         shown = GroupView(

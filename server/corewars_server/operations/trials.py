@@ -60,7 +60,10 @@ class Bench:
     @classmethod
     async def of(cls, call: Call, trial: Trial, *subjects: Fighter) -> "Bench":
         ruleset, reason = trial.ruleset, trial.reason
-        code = [await assemble(call, one, ruleset, reason) for one in (*subjects, *trial.opponents)]
+        parts = ["the source"] if len(subjects) == 1 else ["the old source", "the new source"]
+        parts += [f"opponent #{place}" for place in range(1, len(trial.opponents) + 1)]
+        fighters = zip((*subjects, *trial.opponents), parts, strict=True)
+        code = [await assemble(call, one, ruleset, reason, what) for one, what in fighters]
         for subject, assembled in zip(subjects, code, strict=False):
             if isinstance(subject, str):
                 refuse_if_ambiguous(call, assembled, reason)

@@ -103,7 +103,7 @@ async def get_warrior(call: Call, args: GetWarrior) -> WarriorView:
 
 
 async def assemble(
-    call: Call, source: str | Warrior, ruleset: Ruleset, reason: str
+    call: Call, source: str | Warrior, ruleset: Ruleset, reason: str, what: str = "the source"
 ) -> corewars.Warrior:
     """Assemble off the event loop. `reason` tells the caller why this ruleset applies."""
     stored, text = (None, source) if isinstance(source, str) else (source, source.source)
@@ -112,7 +112,7 @@ async def assemble(
             call.caller, lambda: warriors.assembled(text, ruleset.rules)
         )
     except corewars.AssemblyError as error:
-        subject = "the source" if stored is None else f"warrior {stored.id}"
+        subject = what if stored is None else f"warrior {stored.id}"
         lead = f"{subject} does not assemble under {ruleset.name} ({reason})"
         raise call.gate.assembly_error(error, lead, stored) from None
 

@@ -149,7 +149,7 @@ async def explain(call: Call, args: Explain) -> ExplanationView:
             code, bench.opponents, rounds=rounds, seed=seed, progress=leash
         )
     )
-    view = reports.explanation(bench.trial, result, code, bench.opponents, detail=args.detail)
+    view = reports.explanation(bench.trial, result, code, detail=args.detail)
     if left_out:
         view.note = f"closed opponents were not played: {left_out}"
     return view

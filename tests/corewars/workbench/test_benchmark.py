@@ -41,7 +41,7 @@ def test_each_opponents_match_can_be_replayed():
     result = benchmark(TINY[0], opponents, seed=5)
     for k, (row, opponent) in enumerate(zip(result.opponents, opponents, strict=True)):
         match = battle(TINY[0], opponent, rounds=250, seed=opponent_seed(5, k))
-        assert (row.name, (row.wins, row.losses), row.ties) == (
+        assert (row.name.split()[-1], (row.wins, row.losses), row.ties) == (
             opponent.name,
             match.wins,
             match.ties,

@@ -123,7 +123,11 @@ def test_opponents_come_from_files_and_folders(tmp_path):
     (tmp_path / "a.red").write_text(";name A\ndat 0")
     (tmp_path / "b.RED").write_text(";name B\ndat 0")
     (tmp_path / "notes.txt").write_text("not a warrior")
-    assert explain(VICTIM, [tmp_path, tmp_path / "a.red"], rounds=1).opponents == ("A", "B", "A")
+    assert explain(VICTIM, [tmp_path, tmp_path / "a.red"], rounds=1).opponents == (
+        "#1 A",
+        "B",
+        "#3 A",
+    )
     with pytest.raises(SettingsError, match=r"cannot read .*gone\.red"):
         explain(VICTIM, tmp_path / "gone.red")
     with pytest.raises(SettingsError, match="no opponents"):

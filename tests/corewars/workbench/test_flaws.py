@@ -112,6 +112,34 @@ def test_self_bombing_names_both_lines_and_the_time():
     assert found.findings[0].message.startswith("kills itself: line 2 overwrote line 1 at cycle 8")
 
 
+@pytest.mark.parametrize(
+    ("source", "code", "line", "words"),
+    [
+        ("spl 1\nmov -1, 0\nspl 1\nadd #4, 9\nnop 0", "kills_itself", 5, "ran from line 5"),
+        ("mov 2, 1\njmp -1\ndat 0", "bombs_itself", 2, "line 1 overwrote line 2"),
+        ("nop 0\ndiv #0, 5\njmp -2", "kills_itself", 2, "divided by zero"),
+        (
+            "go mov <src, <dst\ndjn go, #3\njmp @dst\nsrc dat 0, last+1\ndst dat 0, 3000\n"
+            "spl #0\nmov last, >last\njmp -1\nlast dat 0, 10",
+            "incomplete_copy",
+            6,
+            "lack line 6",
+        ),
+    ],
+)
+def test_causes_that_look_alike_are_told_apart(source, code, line, words):
+    found = findings(source)[code]
+    assert found.line == line
+    assert words in found.message
+
+
+def test_a_scan_that_keeps_finding_its_own_bombs_has_fired():
+    source = (
+        "add 6, 1\nsne.i 127, 111\njmp -2\nmov 4, *-2\nmov 3, @-3\njmp -5\ndat 16, 16\ndat 1, 1"
+    )
+    assert "scan_never_fires" not in findings(source)
+
+
 def test_no_defence_against_imps():
     gated = "jmp 0, <-10"
     assert "no_imp_defence" in findings(BOMBER)

@@ -164,6 +164,16 @@ impl<'a> Coroner<'a> {
         })
     }
 
+    /// Whether the running line is putting live code into one of its own lines that it names.
+    fn is_deliberate(&self, turn: Turn, address: usize, written: Cell) -> bool {
+        let Some(offset) = self.running.own else { return false };
+        let line = self.warriors[turn.warrior()].cells[usize::from(offset)];
+        line.kind.parts().b_mode == Mode::Direct
+            && (self.running.pc + usize::from(line.b)) % self.sites.len() == address
+            && written.kind.parts().opcode != Opcode::Dat
+            && self.own_line(turn, address).is_some()
+    }
+
     fn examine_read(&mut self, turn: Turn, address: usize, read: Read) {
         let (Read::Use(field) | Read::Test(field)) = read;
         let pc = self.running.pc;
@@ -205,16 +215,18 @@ impl<'a> Coroner<'a> {
     fn copy(&mut self, turn: Turn, address: usize, source: usize, cell: Cell) {
         let Running { pc, own, astray, .. } = self.running;
         let (old, new) = (self.lineage.origin(address), self.lineage.origin(source));
-        let hit = old.filter(|_| old != new).map(|victim| {
-            // A captive does its captor's work.
-            let turn = if astray { Turn::new(1 - turn.warrior(), turn.cycle()) } else { turn };
-            let culprit = own.filter(|_| usize::from(victim.warrior) == turn.warrior());
-            Wound { victim, turn, culprit, parts: WHOLE }
-        });
+        let hit =
+            old.filter(|_| old != new && !self.is_deliberate(turn, address, cell)).map(|victim| {
+                // A captive does its captor's work.
+                let turn = if astray { Turn::new(1 - turn.warrior(), turn.cycle()) } else { turn };
+                let culprit = own.filter(|_| usize::from(victim.warrior) == turn.warrior());
+                Wound { victim, turn, culprit, parts: WHOLE }
+            });
         // More bombs on a lost line change nothing, and a copy of a damaged line is damaged.
         let lost = |w: &Wound| w.parts == WHOLE && usize::from(w.victim.warrior) != turn.warrior();
         let carried = self.wound(turn, source).filter(|w| w.turn.warrior() != turn.warrior());
-        let wound = self.sites[address].wound.filter(lost).or(carried).or(hit);
+        let strike = hit.filter(|w| lost(w) && !self.is_data(w.victim));
+        let wound = self.sites[address].wound.filter(lost).or(strike).or(carried).or(hit);
         // A copy loop also copies its own MOV, but through a pointer.
         let imp =
             source == pc && matches!(cell.kind.parts().a_mode, Mode::Immediate | Mode::Direct);

@@ -19,7 +19,8 @@ pub struct Inquiry {
 }
 
 impl Battle<'_> {
-    /// Watches some rounds, given in rising order, each for at most `cycles`.
+    /// Watches some rounds, given in rising order, each for at most `cycles`. Records of lines are
+    /// large, and are kept only if `lines` asks for them.
     ///
     /// # Panics
     /// If there are more than two warriors.
@@ -27,6 +28,7 @@ impl Battle<'_> {
         &self,
         rounds: &[usize],
         cycles: u32,
+        lines: bool,
         crew: Crew,
     ) -> Result<Vec<Inquiry>, Stopped> {
         assert!(self.warriors.len() <= 2 && rounds.is_sorted());
@@ -40,7 +42,12 @@ impl Battle<'_> {
                 let inquire = |&round: &usize| {
                     self.skip(mars, played..round, worker)?;
                     played = round + 1;
-                    self.inquire_into(mars, round, cycles.min(self.rules.max_cycles), worker)
+                    let cycles = cycles.min(self.rules.max_cycles);
+                    let mut inquiry = self.inquire_into(mars, round, cycles, worker)?;
+                    if !lines {
+                        inquiry.conduct.iter_mut().for_each(|conduct| conduct.lines = vec![]);
+                    }
+                    Ok(inquiry)
                 };
                 rounds[task * share..][..share].iter().map(inquire).collect::<Result<Vec<_>, _>>()
             },
