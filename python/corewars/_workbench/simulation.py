@@ -119,12 +119,21 @@ class Simulation:
     @property
     def queues(self) -> tuple[tuple[int, ...], ...]:
         """The addresses of each warrior's processes, the next to run first."""
-        return tuple(tuple(self._round.queue(seat)) for seat in range(len(self.warriors)))
+        return self.heads(_core.MAX_PROCESSES)
+
+    def heads(self, limit: int) -> tuple[tuple[int, ...], ...]:
+        """The first `limit` of each queue."""
+        limit = whole_number("limit", limit, 0, _core.MAX_PROCESSES)
+        return tuple(tuple(self._round.heads(seat, limit)[1]) for seat in range(len(self.warriors)))
+
+    @property
+    def process_counts(self) -> tuple[int, ...]:
+        return tuple(self._round.heads(seat, 0)[0] for seat in range(len(self.warriors)))
 
     @property
     def winner(self) -> int | None:
         """None for a tie, for a lone warrior, and until the round is over."""
-        alive = [seat for seat, queue in enumerate(self.queues) if queue]
+        alive = [seat for seat, count in enumerate(self.process_counts) if count]
         return alive[0] if len(alive) == 1 < len(self.warriors) else None
 
     def pspace(self, warrior: int = 0) -> tuple[int, ...]:
@@ -139,6 +148,10 @@ class Simulation:
     def writers(self) -> bytes:
         """For each cell, 1 more than the index of the last warrior to write it, or 0."""
         return self._round.writers()
+
+    def written_since(self, cycle: int) -> list[tuple[int, int]]:
+        """Each cell whose last write was in `cycle` or later, with its writer. 0 is loading."""
+        return self._round.written_since(whole_number("the cycle", cycle, 0, _core.MAX_CYCLES + 1))
 
     def step(self) -> Step | None:
         """Run one warrior's instruction. None once the round is over."""

@@ -222,8 +222,13 @@ impl Mars {
 
     /// The addresses of a warrior's processes, the next to run first.
     pub fn queue(&self, warrior: usize) -> Vec<u16> {
+        self.heads(warrior, usize::MAX).1
+    }
+
+    /// How many processes a warrior has, and the addresses of the next `limit` to run.
+    pub fn heads(&self, warrior: usize, limit: usize) -> (usize, Vec<u16>) {
         let queue = self.timeline.queues().find(|(owner, _)| *owner == warrior);
-        queue.map(|(_, queue)| queue.collect()).unwrap_or_default()
+        queue.map(|(_, queue)| (queue.len(), queue.take(limit).collect())).unwrap_or_default()
     }
 
     /// A warrior's p-space, or nothing if no warrior in the match has LDP or STP.

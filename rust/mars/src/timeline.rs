@@ -116,7 +116,7 @@ impl Timeline {
     }
 
     /// Each living warrior with its queue, in the order of play.
-    pub fn queues(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = u16>)> {
+    pub fn queues(&self) -> impl Iterator<Item = (usize, impl ExactSizeIterator<Item = u16>)> {
         self.seats.iter().enumerate().map(|(index, seat)| {
             let (lane, stride) = (&self.slots[self.lane(index)..], seat.stride);
             (seat.turn.warrior(), (0..seat.depth / stride).map(move |place| lane[place * stride]))

@@ -120,8 +120,18 @@ impl Stepper {
         (0..round.mars().rules().core_size as usize).map(writer).collect()
     }
 
-    fn queue(&self, py: Python, warrior: usize) -> Vec<u16> {
-        self.round(py).mars().queue(warrior)
+    /// Cells whose last write was in `cycle` or later, each with its writer.
+    fn written_since(&self, py: Python, cycle: u32) -> Vec<(usize, usize)> {
+        let round = self.round(py);
+        let write = |address| {
+            let turn = round.last_write(address).filter(|turn| turn.cycle() >= cycle)?;
+            Some((address, turn.warrior()))
+        };
+        (0..round.mars().rules().core_size as usize).filter_map(write).collect()
+    }
+
+    fn heads(&self, py: Python, warrior: usize, limit: usize) -> (usize, Vec<u16>) {
+        self.round(py).mars().heads(warrior, limit)
     }
 
     fn pspace(&self, py: Python, warrior: usize) -> Vec<u16> {

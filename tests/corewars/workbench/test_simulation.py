@@ -68,6 +68,14 @@ def test_breakpoints():
         mars.break_at("x")
 
 
+def test_what_changed_since_a_cycle():
+    mars = Simulation(BOMBER, assemble("spl 0\njmp -1"), positions=(0, 4000))
+    assert mars.written_since(0) == [(0, 0), (1, 0), (2, 0), (3, 0), (4000, 1), (4001, 1)]
+    mars.run(5)
+    assert (mars.written_since(4), mars.written_since(5)) == ([(3, 0), (11, 0)], [(11, 0)])
+    assert (mars.process_counts, mars.heads(2)) == ((1, 4), ((2,), mars.queues[1][:2]))
+
+
 def test_pspace_is_that_of_the_round():
     counter = assemble("ldp #5, 9\nadd #1, 8\nstp.b 7, #5\njmp 0")
     assert Simulation(counter, SITTER, seed=1, index=3).pspace()[:6] == (2, 0, 0, 0, 0, 3)
