@@ -2,22 +2,28 @@
 
 import asyncio
 import threading
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TypeVar
 
 from sqlmodel import Session, select
 
 from . import bootstrap, datadir, identity
-from .errors import Busy
 from .identity import SPECTATOR, Caller
 from .runner.engine import Engine
 from .runner.lane import Lane, Leash
+from .runner.playback import Frame, Playback
+from .runner.quota import Quota
 from .runner.signals import Signals
 from .runner.workers import Workers
-from .settings import MAX_OPEN_CALLS_FOR_SPECTATORS, MAX_OPEN_CALLS_PER_PLAYER, Settings
+from .settings import (
+    MAX_OPEN_CALLS_FOR_SPECTATORS,
+    MAX_OPEN_CALLS_PER_PLAYER,
+    MAX_STREAMS_FOR_SPECTATORS,
+    MAX_STREAMS_PER_PLAYER,
+    Settings,
+)
 from .store import entries, players
 from .store.database import Database
 from .store.tables import PENDING, Entry, Match
@@ -42,7 +48,16 @@ class Arena:
         self._computers = Lane(4, "compute")
         # Many, so that a newcomer shares the cores with long calls instead of queueing behind them.
         self._workbench = Lane(16, "workbench")
-        self._open_calls: Counter[Caller] = Counter()
+        # Frames are short, and would stutter behind any other work.
+        self._frames = Lane(4, "frame")
+        self.open_call = Quota(
+            "calls",
+            per_player=MAX_OPEN_CALLS_PER_PLAYER,
+            for_spectators=MAX_OPEN_CALLS_FOR_SPECTATORS,
+        )
+        self.open_stream = Quota(
+            "streams", per_player=MAX_STREAMS_PER_PLAYER, for_spectators=MAX_STREAMS_FOR_SPECTATORS
+        )
 
     @classmethod
     @asynccontextmanager
@@ -80,7 +95,7 @@ class Arena:
     async def _close(self) -> None:
         self.stop()
         await asyncio.to_thread(self._workers.join)
-        for pool in (self._workbench, self._computers, self._writer, self._readers):
+        for pool in (self._frames, self._workbench, self._computers, self._writer, self._readers):
             await asyncio.to_thread(pool.shutdown)
 
     async def read(self, query: Callable[[Session], T]) -> T:
@@ -114,6 +129,9 @@ class Arena:
         finally:
             abandoned.set()
 
+    async def next_frame(self, caller: Caller, playback: Playback, cycle: int) -> Frame:
+        return await self._frames.run(caller, lambda: self.engine.frame(playback, cycle))
+
     async def wait_for(
         self, table: type[Match] | type[Entry], id: int, timeout: float | None
     ) -> None:
@@ -131,14 +149,3 @@ class Arena:
     async def take_on_trust(self, name: str) -> Caller:
         known = await self.read(lambda session: identity.on_trust(session, name))
         return known or await self.write(lambda session: identity.enrol_on_trust(session, name))
-
-    @contextmanager
-    def open_call(self, caller: Caller) -> Iterator[None]:
-        limit = MAX_OPEN_CALLS_FOR_SPECTATORS if caller == SPECTATOR else MAX_OPEN_CALLS_PER_PLAYER
-        if self._open_calls[caller] >= limit:
-            raise Busy("too_many_calls", f"{limit} of your calls are still open", limit=limit)
-        self._open_calls[caller] += 1
-        try:
-            yield
-        finally:
-            self._open_calls[caller] -= 1

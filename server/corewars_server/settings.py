@@ -25,6 +25,11 @@ MAX_PENDING_CHALLENGES = 1000
 MAX_PENDING_ENTRIES = 200
 MAX_OPEN_CALLS_PER_PLAYER = 64
 MAX_OPEN_CALLS_FOR_SPECTATORS = 512
+# Replays and live feeds together.
+MAX_STREAMS_PER_PLAYER = 16
+MAX_STREAMS_FOR_SPECTATORS = 256
+# How long a client may leave a reply or a stream unread.
+MAX_STALL_SECONDS = 10
 
 
 @dataclass(frozen=True, kw_only=True)

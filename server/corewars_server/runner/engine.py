@@ -9,6 +9,7 @@ import corewars
 from ..errors import Unavailable
 from ..store.tables import Match, rounds_or_all
 from ..store.warriors import assembled
+from .playback import Frame, Playback
 from .summary import Summary, summarise
 
 CACHED_SUMMARIES = 2048
@@ -58,6 +59,23 @@ class Engine:
             seed=match.seed,
             index=index,
         )
+
+    def playback(self, match: Match, index: int) -> Playback:
+        """With p-space, this plays the earlier rounds."""
+        rules = match.ruleset.rules
+        simulation = corewars.Simulation(
+            *self._warriors(match, rules),
+            rules=rules,
+            rounds=rounds_or_all(match.rounds),
+            seed=match.seed,
+            index=index,
+            progress=lambda _done, _total: self._check_running(),
+        )
+        return Playback(simulation)
+
+    def frame(self, playback: Playback, cycle: int) -> Frame:
+        self._check_running()
+        return playback.frame(cycle)
 
     def _battle(self, match: Match, *, forensics: bool) -> corewars.Match:
         rules = match.ruleset.rules

@@ -9,6 +9,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from ..arena import Arena
 from ..errors import Unauthorized
 from ..identity import SPECTATOR, Caller
+from ..settings import MAX_STALL_SECONDS
 from . import mcp, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
@@ -30,7 +31,7 @@ def create(arena: Arena) -> App:
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] not in ("/mcp", "/mcp/"):
-            await quart(scope, receive, send)
+            await quart(scope, receive, _impatient(send))
             return
         scope["caller"] = await arena.authenticate(bearer_token(header(scope, "authorization")))
         if scope["caller"] == SPECTATOR and not arena.settings.trusted:
@@ -40,6 +41,16 @@ def create(arena: Arena) -> App:
         await _until_hang_up(sessions.handle_request, scope, receive, send)
 
     return Guard(dispatch, arena.settings)
+
+
+def _impatient(send: Send) -> Send:
+    """Raises TimeoutError once the client has stopped reading, on which Quart ends the reply."""
+
+    async def timed(message: Any) -> None:
+        async with asyncio.timeout(MAX_STALL_SECONDS):
+            await send(message)
+
+    return timed
 
 
 async def _until_hang_up(app: App, scope: Scope, receive: Receive, send: Send) -> None:

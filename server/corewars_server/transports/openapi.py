@@ -11,14 +11,18 @@ import corewars
 from ..errors import ErrorReply
 from ..operations import REGISTRY, Operation
 from ..store.tables import Role
+from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
+from .replay import REPLAY
 
 SCHEMAS = "#/components/schemas/{model}"
+REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
 
 
 @cache
 def openapi() -> dict[str, Any]:
     results: list[type[BaseModel]] = [
         ErrorReply,
+        *REPLAY_EVENTS,
         *(operation.result for operation in REGISTRY.values()),
     ]
     _, definitions = models_json_schema(
@@ -26,7 +30,7 @@ def openapi() -> dict[str, Any]:
     )
     schemas = definitions["$defs"]
     paths: dict[str, dict[str, Any]] = {}
-    for operation in REGISTRY.values():
+    for operation in (*REGISTRY.values(), REPLAY):
         arguments = operation.arguments.model_json_schema(ref_template=SCHEMAS)
         schemas |= arguments.pop("$defs", {})
         methods = paths.setdefault(operation.path, {})
@@ -61,7 +65,7 @@ def _describe(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]
         "parameters": parameters,
         "security": [{"token": []}, *([{}] if Role.SPECTATOR in operation.roles else [])],
         "responses": {
-            "200": _response("The result.", operation.result),
+            "200": _events() if operation is REPLAY else _response("The result.", operation.result),
             "default": _response("A refusal.", ErrorReply),
         },
     }
@@ -71,6 +75,15 @@ def _describe(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]
         content = {"application/json": {"schema": schema}}
         described["requestBody"] = {"required": bool(needed), "content": content}
     return described
+
+
+def _events() -> dict[str, Any]:
+    """OpenAPI 3.1 has no way to type a stream's items, so their schemas are named in words."""
+    kinds = ", ".join(f"{model.event} ({model.__name__})" for model in REPLAY_EVENTS)
+    return {
+        "description": f"Events whose data is JSON: {kinds}, error (ErrorReply).",
+        "content": {"text/event-stream": {"schema": {"type": "string"}}},
+    }
 
 
 def _response(description: str, model: type) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from pydantic import BaseModel
 from quart import Quart, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
@@ -17,13 +18,14 @@ from ..store.tables import Hill
 from ..text import quoted
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
 from .openapi import openapi
+from .replay import REPLAY, Stream
 
 
 def create(arena: Arena) -> Quart:
     app = Quart(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.register_error_handler(Exception, _error_response)
-    for operation in REGISTRY.values():
+    for operation in (*REGISTRY.values(), REPLAY):
         rule = operation.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, operation.name, _view(arena, operation), methods=[operation.method])
 
@@ -76,11 +78,22 @@ def _view(arena: Arena, operation: Operation) -> Callable[..., Awaitable[Respons
         for name, value in [*in_path.items(), *request.args.items(multi=True), *in_body.items()]:
             if arguments.setdefault(name, value) != value:
                 raise Invalid("invalid_arguments", f"{quoted(name)} is given two different values")
+        # A browser reconnects to the same URL, so the header has the last word.
+        if operation is REPLAY and (seen := request.headers.get("last-event-id")):
+            arguments["from_cycle"] = seen
         claimed = request.headers.get(PLAYER_HEADER)
-        result = await invoke(arena, operation, caller, arguments, claimed)
-        return Response(result.model_dump_json(), content_type="application/json")
+        return _response(await invoke(arena, operation, caller, arguments, claimed))
 
     return view
+
+
+def _response(result: BaseModel) -> Response:
+    if not isinstance(result, Stream):
+        return Response(result.model_dump_json(), content_type="application/json")
+    # The header asks a proxy to pass each event on at once.
+    response = Response(result.text(), 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+    response.timeout = None
+    return response
 
 
 async def _error_response(cause: Exception) -> Response:

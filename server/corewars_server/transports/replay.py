@@ -1,0 +1,113 @@
+"""A stored round, recomputed and sent as server-sent events."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf
+
+from ..errors import ArenaError, Conflict
+from ..gate.streams import Viewing
+from ..operations import Operation
+from ..operations.arguments import Arguments, Id, Index, Number
+from ..operations.matches import with_round
+from ..operations.registry import ANYONE, Call, masked
+from ..views.streams import ReplayEvent, ReplayFrame
+
+FRAMES_PER_SECOND = 40
+# For a round that runs to the cycle limit.
+UNPACED_FRAMES = 400
+RECHECK_SECONDS = 1
+
+
+class WatchRound(Arguments):
+    match_id: Id
+    index: Index = Field(description="From 0.")
+    cps: Annotated[int, Field(ge=0, le=10_000_000), Number] = Field(
+        default=2000, description="Cycles a second; 0 is as fast as the client reads."
+    )
+    from_cycle: Index = Field(
+        default=0, description="The first frame's cycle. A Last-Event-ID header overrides it."
+    )
+
+
+class Stream(BaseModel):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+    opening: str
+    rest: InstanceOf[AsyncGenerator[str, None]] = Field(exclude=True)
+
+    async def text(self) -> AsyncGenerator[str, None]:
+        async with aclosing(self.rest):
+            yield self.opening
+            try:
+                async for chunk in self.rest:
+                    yield chunk
+            except Exception as cause:
+                error = cause if isinstance(cause, ArenaError) else masked(cause)
+                yield f"event: error\ndata: {error.reply().model_dump_json()}\n\n"
+
+
+async def _open(call: Call, args: WatchRound) -> Stream:
+    """Runs as far as the first frame, so that a refusal still gets its HTTP status."""
+    chunks = _play(call, args)
+    return Stream(opening=await anext(chunks), rest=chunks)
+
+
+# Called like any operation, but not in the registry: a stream makes no MCP tool.
+REPLAY = Operation(
+    name="replay_round",
+    description="Watch one round of a finished match as server-sent events: meta, then frame and "
+    "log in turn, then end. A failure on the way is an error event.",
+    method="GET",
+    path="/api/matches/{match_id}/rounds/{index}/replay",
+    roles=ANYONE,
+    arguments=WatchRound,
+    result=Stream,
+    handler=_open,
+    read_only=True,
+)
+
+
+async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
+    arena, caller, index = call.arena, call.caller, args.index
+    with arena.open_stream(caller):
+        match, outcomes = await with_round(call, args.match_id, index)
+        viewing = Viewing(call.gate, match)
+        last = outcomes.cycles[index]
+        cycle = min(args.from_cycle, last)
+        stride = _stride(args.cps, match.ruleset.rules.max_cycles)
+        playback = await arena.compute(caller, lambda: arena.engine.playback(match, index))
+        frame = await arena.next_frame(caller, playback, cycle)
+        yield _encoded(viewing.meta(playback.positions), *viewing.frame(frame))
+        due = checked = time.monotonic()
+        while cycle < last:
+            ahead = min(stride, last - cycle)
+            cycle += ahead
+            if args.cps:
+                # After a stall, carry on at the same pace instead of racing to catch up.
+                due = max(due + ahead / args.cps, time.monotonic())
+                await asyncio.sleep(due - time.monotonic())
+            # A slow replay lasts for hours, and a change of visibility must not wait for it.
+            if time.monotonic() > checked + RECHECK_SECONDS:
+                viewing = Viewing(call.gate, (await with_round(call, match.id, index))[0])
+                checked = time.monotonic()
+            yield _encoded(*viewing.frame(await arena.next_frame(caller, playback, cycle)))
+        if not playback.ended_as(outcomes.winner(index), last):
+            raise Conflict("cannot_replay", "this replay did not end as the stored round did")
+        replayed = await arena.compute(caller, lambda: arena.engine.replay(match, index))
+        yield _encoded(viewing.end(outcomes, replayed))
+
+
+def _stride(cps: int, max_cycles: int) -> int:
+    return max(1, round(cps / FRAMES_PER_SECOND if cps else max_cycles / UNPACED_FRAMES))
+
+
+def _encoded(*events: ReplayEvent) -> str:
+    """JSON escapes line ends, so no name can start a field of its own."""
+    text = ""
+    for event in events:
+        id = f"id: {event.cycle}\n" if isinstance(event, ReplayFrame) else ""
+        text += f"event: {event.event}\n{id}data: {event.model_dump_json()}\n\n"
+    return text
