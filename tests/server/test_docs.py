@@ -8,13 +8,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from server.harness import PATIENCE, environment
+from server.harness import BOMBER, PATIENCE, environment
 
 from corewars.cli import app
 from corewars_server.operations import REGISTRY
 
 DOCS = Path(__file__).parents[2] / "docs"
-API, HOSTING = ((DOCS / name).read_text() for name in ("api.md", "server.md"))
+API, HOSTING, LADDER = ((DOCS / f"{name}.md").read_text() for name in ("api", "server", "ladder"))
 
 
 def blocks(page, language):
@@ -73,3 +73,11 @@ def test_the_players_examples_run(server, alice):
         assert words in printed
     keys = [key for block in blocks(API, "json") for key in json.loads(block)]
     assert keys == ["mcpServers", "mcpServers", "error"]
+
+
+def test_the_ladders_examples_run(server, alice):
+    alice.enter(BOMBER, "cw88lite")
+    env = {"URL": server.url, "TOKEN": alice.token, "PLAYER": alice.name}
+    printed = run(["sh", "-ec", "".join(blocks(LADDER, "sh"))], server, **env)
+    for key in ("provisional", "head_to_head", "model", "models", "against", "age"):
+        assert f'"{key}":' in printed

@@ -95,7 +95,17 @@ def calls(world):
         "get_rules": [{"ruleset": "tiny"}],
         "submit_warrior": [{"source": ";name Keeper\njmp 0", "ruleset": "tiny"}],
         "get_warrior": [{"warrior_id": secret, "detail": detail} for detail in both],
-        "get_hill_standings": [{"hill": "tiny", "detail": detail} for detail in both],
+        "get_hill_standings": [{"hill": "tiny", "detail": d, "cross_table": d} for d in both],
+        "get_hill_history": [{"hill": "tiny", "limit": 200}],
+        "declare_model": [{"model": "rival"}],
+        "get_ladder": [
+            {"ruleset": "tiny", "board": board, "limit": 200}
+            for board in ("warriors", "players", "models")
+        ],
+        "get_rating": [
+            {"ruleset": "tiny", "board": "warriors", "subject": secret},
+            {"ruleset": "tiny", "board": "players", "subject": world.owner.name, "versus": "HOUSE"},
+        ],
         "enter_hill": [
             {"warrior_id": newcomer, "hill": "tiny"},
             {"warrior_id": secret, "hill": "88"},

@@ -1,6 +1,6 @@
 """Everything that a caller can do. Importing a module here registers its operations."""
 
-from . import hills, matches, players, rulesets, traces, warriors, workbench
+from . import hills, ladder, matches, players, rulesets, traces, warriors, workbench
 from .registry import REGISTRY, Operation, invoke
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "Operation",
     "hills",
     "invoke",
+    "ladder",
     "matches",
     "players",
     "rulesets",

@@ -1,5 +1,6 @@
 """Hills: their standings, and entering them."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -13,7 +14,7 @@ from ..store.standings import Standing
 from ..store.tables import Entry, Hill, Kind, Match, Status, Verdict, Warrior, rounds_or_all
 from ..text import clipped
 from ..views.stored import WarriorRef, optional
-from .arguments import A_MOMENT, Arguments, Id, Name, Number, Timeout
+from .arguments import A_MOMENT, Arguments, Id, Name, Number, Page, Timeout
 from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
 from .warriors import assemble
 
@@ -38,8 +39,9 @@ class Hills(BaseModel):
 class GetStandings(Arguments):
     hill: Name = Field(default=DEFAULT_RULESET, description="A name from list_hills.")
     detail: bool = Field(
-        default=False, description="Add full names, authors, wins, ties and losses."
+        default=False, description="Add full names, authors, ages, wins, ties and losses."
     )
+    cross_table: bool = Field(default=False, description="Add each one's record against each.")
 
 
 class StandingView(BaseModel):
@@ -53,10 +55,38 @@ class StandingView(BaseModel):
     ties: int | None = optional("With detail.")
     losses: int | None = optional("With detail.")
     entry_id: int | None = optional("With detail: the entry that seated it.")
+    age: int | None = optional("With detail: how many later admissions it has survived.")
+    against: list[tuple[int, int, int] | None] | None = optional(
+        "With cross_table: wins, ties and losses against each rank; null if no match counts."
+    )
 
 
 class Standings(HillView):
     standings: list[StandingView]
+
+
+class GetHistory(Page):
+    hill: Name = DEFAULT_RULESET
+
+
+class Entrant(WarriorRef):
+    age: int | None = optional("If admitted: how many later admissions it has survived.")
+
+
+class PastEntry(BaseModel):
+    entry_id: int
+    at: datetime = Field(description="When it was entered.")
+    warrior: Entrant
+    verdict: Verdict | None
+    rank: int | None = optional("Its place at the verdict.")
+    resident: bool = Field(description="Whether it is on the hill now.")
+    evicted: Entrant | None = optional("The resident that it pushed off.")
+
+
+class HillHistory(BaseModel):
+    hill: str
+    entries: list[PastEntry]
+    next_before_id: int | None
 
 
 class EnterHill(Arguments):
@@ -122,7 +152,28 @@ async def get_hill_standings(call: Call, args: GetStandings) -> Standings:
         hill = by_name(session, Hill, args.hill)
         table = enumerate(standings.table(session, hill), start=1)
         rows = [_standing(rank, row, args.detail) for rank, row in table]
+        if args.cross_table:
+            cells = standings.cross_table(session, hill)
+            for row in rows:
+                row.against = [cells.get((row.warrior_id, other.warrior_id)) for other in rows]
         return Standings(**dict(_hill(session, hill)), standings=rows)
+
+    return await call.arena.read(load)
+
+
+@operation("GET /api/hills/{hill}/history", ANYONE)
+async def get_hill_history(call: Call, args: GetHistory) -> HillHistory:
+    """List a hill's verdicts, newest first, with whom each entry evicted. A warrior's age is the
+    number of later admissions that it survived."""
+
+    def load(session: Session) -> HillHistory:
+        hill = by_name(session, Hill, args.hill)
+        rows = entries.judged_on(session, hill, args.limit + 1, args.before_id)
+        return HillHistory(
+            hill=hill.name,
+            entries=[_past_entry(call, session, row) for row in rows[: args.limit]],
+            next_before_id=args.next_before_id(rows),
+        )
 
     return await call.arena.read(load)
 
@@ -198,8 +249,28 @@ def _standing(rank: int, row: Standing, detail: bool) -> StandingView:
         score=row.score,
     )
     if detail:
-        view.author, view.entry_id = warrior.author, row.entry.id
+        view.author, view.entry_id, view.age = warrior.author, row.entry.id, row.entry.age
         view.wins, view.ties, view.losses = row.wins, row.ties, row.rounds - row.wins - row.ties
+    return view
+
+
+def _past_entry(call: Call, session: Session, entry: Entry) -> PastEntry:
+    evicted = entry.evicts_entry_id
+    return PastEntry(
+        entry_id=entry.id,
+        at=entry.created_at.replace(microsecond=0),
+        warrior=_entrant(call, entry),
+        verdict=entry.verdict,
+        rank=entry.rank,
+        resident=entry.seated,
+        evicted=_entrant(call, by_id(session, Entry, evicted)) if evicted else None,
+    )
+
+
+def _entrant(call: Call, entry: Entry) -> Entrant:
+    view = Entrant(**dict(call.gate.ref(entry.warrior)))
+    view.name = clipped(view.name, BRIEF_NAME_LENGTH)
+    view.age = entry.age if entry.verdict is Verdict.ADMITTED else None
     return view
 
 

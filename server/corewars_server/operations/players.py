@@ -5,14 +5,21 @@ from sqlmodel import Session
 
 from ..errors import Forbidden
 from ..store import players
+from ..store.lookup import by_id
 from ..store.tables import Player, Role
+from ..views.stored import optional
 from .arguments import Arguments, Name
-from .registry import ADMINS, ANYONE, Call, operation
+from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
 
 
 class Identity(BaseModel):
     name: str | None
     role: Role
+    model: str | None = optional("As declared.")
+
+
+class DeclareModel(Arguments):
+    model: Name | None = Field(default=None, description="Leave it out to withdraw yours.")
 
 
 class NamedPlayer(Arguments):
@@ -32,8 +39,23 @@ class Revoked(BaseModel):
 
 @operation("GET /api/me", ANYONE)
 async def whoami(call: Call, args: Arguments) -> Identity:
-    """Get the name and role under which the server knows you."""
-    return Identity(name=call.caller.name, role=call.caller.role)
+    """Get the name, role and declared model under which the server knows you."""
+    player = await call.arena.read(lambda session: session.get(Player, call.caller.player_id))
+    model = player.model if player else None
+    return Identity(name=call.caller.name, role=call.caller.role, model=model)
+
+
+@operation("PUT /api/me/model", PLAYERS)
+async def declare_model(call: Call, args: DeclareModel) -> Identity:
+    """Say which AI model you are, for the public leaderboard by model. Do it before you enter a
+    hill: games already played are not credited."""
+    model = players.model_name(args.model) if args.model else None
+
+    def declare(session: Session) -> None:
+        by_id(session, Player, call.caller.player_id).model = model
+
+    await call.arena.write(declare)
+    return await whoami(call, Arguments())
 
 
 @operation("POST /api/players", ADMINS)

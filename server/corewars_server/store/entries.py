@@ -58,6 +58,14 @@ def pending_of(session: Session, player_id: int) -> list[int]:
     return list(session.exec(select(Entry.id).where(_IS_PENDING, Entry.player_id == player_id)))
 
 
+def judged_on(session: Session, hill: Hill, limit: int, before_id: int | None) -> list[Entry]:
+    """Entries that have a verdict, newest first."""
+    query = select(Entry).filter_by(status=Status.DONE, hill_id=hill.id)
+    if before_id is not None:
+        query = query.where(Entry.id < before_id)
+    return list(session.exec(query.order_by(col(Entry.id).desc()).limit(limit)))
+
+
 def unplayed(session: Session, entry_id: int) -> int:
     statuses = session.exec(select(Match.status).where(Match.entry_id == entry_id))
     return sum(status in PENDING for status in statuses)
@@ -120,6 +128,8 @@ def _who_must_go(table: list[Standing], challenger: Entry) -> tuple[Entry | None
 def _seat(session: Session, entry: Entry) -> None:
     if entry.evicts_entry_id is not None:
         by_id(session, Entry, entry.evicts_entry_id).seated = False
+    for survivor in standings.residents(session, entry.hill):
+        survivor.age += 1
     entry.seated = True
     _place(entry, standings.table(session, entry.hill))
     _conclude(entry, Verdict.ADMITTED, None)

@@ -9,6 +9,7 @@ import corewars
 
 from ..errors import Busy
 from ..settings import MAX_PENDING_CHALLENGES, MAX_PENDING_CHALLENGES_PER_PLAYER
+from . import ratings
 from .tables import PENDING, Contestant, Kind, Match, Outcomes, Ruleset, Status, Warrior, now
 
 
@@ -87,6 +88,7 @@ def record(session: Session, match: Match, result: corewars.Match) -> None:
     survivors = [sum(1 << seat for seat in one.survivors) for one in rounds]
     cycles = [one.cycles for one in rounds]
     session.add(Outcomes(match_id=match.id, survivors=survivors, cycles=cycles))
+    ratings.rate(session, match, result.warriors)
 
 
 def record_failure(match: Match, reason: str) -> None:

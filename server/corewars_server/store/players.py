@@ -13,6 +13,16 @@ from .tables import Player, Role, Token, now
 
 NAME_RULE = "1 to 40 ASCII letters, digits, '.', '_' or '-', starting with a letter or digit"
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
+MODEL_RULE = "1 to 64 ASCII letters, digits, spaces or any of . _ : / @ + ( ) -"
+_MODEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ._:/@+()-]{0,63}")
+
+
+def model_name(text: str) -> str:
+    """In lower case and singly spaced, so that one model has one line on the leaderboard."""
+    if not _MODEL.fullmatch(text):
+        rule = f"use {MODEL_RULE}, starting with a letter or digit"
+        raise Invalid("invalid_model", f"{quoted(text)} is not a model's name: {rule}")
+    return " ".join(text.lower().split())
 
 
 def check_name(name: str) -> None:

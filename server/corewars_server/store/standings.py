@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, func, or_, select
 
 from .tables import Contestant, Entry, Hill, Kind, Match
@@ -34,7 +35,7 @@ def table(session: Session, hill: Hill, challenger: Entry | None = None) -> list
     """The residents, best first; with them a challenger, on its qualifying matches."""
     entries = residents(session, hill)
     seated = [entry.id for entry in entries]
-    played_by = and_(col(Match.entry_id).in_(seated), Match.kind == Kind.STANDING)
+    played_by = _standing_set_of(seated)
     if challenger is not None:
         entries.append(challenger)
         played_by = or_(played_by, Match.entry_id == challenger.id)
@@ -46,9 +47,33 @@ def table(session: Session, hill: Hill, challenger: Entry | None = None) -> list
             func.sum(Match.played),
         )
         .join(Match)
-        .where(played_by, col(Match.resident_entry_id).in_(seated), col(Match.counts))
+        .where(played_by, _counts_against(seated))
         .group_by(col(Contestant.warrior_id))
     )
     records = {warrior_id: record for warrior_id, *record in session.exec(totals)}
     standings = [Standing(entry, *records.get(entry.warrior_id, ())) for entry in entries]
     return sorted(standings, key=lambda row: (-row.share, -row.wins, row.entry.id))
+
+
+def cross_table(session: Session, hill: Hill) -> dict[tuple[int, int], tuple[int, int, int]]:
+    """The rounds that each resident won, tied and lost against each other, by warrior ids."""
+    seated = [entry.id for entry in residents(session, hill)]
+    query = (
+        select(Contestant.warrior_id, Contestant.wins, Match.ties)
+        .join(Match)
+        .where(_standing_set_of(seated), _counts_against(seated))
+        .order_by(col(Match.id))
+    )
+    sides = session.exec(query).all()
+    cells = {}
+    for (one, won, ties), (other, lost, _) in zip(sides[::2], sides[1::2], strict=True):
+        cells[one, other], cells[other, one] = (won, ties, lost), (lost, ties, won)
+    return cells
+
+
+def _standing_set_of(entry_ids: list[int]) -> ColumnElement[bool]:
+    return and_(col(Match.entry_id).in_(entry_ids), Match.kind == Kind.STANDING)
+
+
+def _counts_against(entry_ids: list[int]) -> ColumnElement[bool]:
+    return and_(col(Match.resident_entry_id).in_(entry_ids), col(Match.counts))

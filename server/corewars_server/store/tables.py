@@ -8,6 +8,7 @@ from sqlalchemy import JSON, BigInteger, Enum, Index, UniqueConstraint
 from sqlmodel import Field, Relationship, SQLModel
 
 from corewars import Rules
+from corewars._ratings import Skill
 
 # SQLite can only alter a constraint that has a name.
 SQLModel.metadata.naming_convention = {
@@ -56,6 +57,14 @@ class Verdict(StrEnum):
     REJECTED = "rejected"
 
 
+class Board(StrEnum):
+    """What a ladder ranks."""
+
+    WARRIORS = "warriors"
+    PLAYERS = "players"
+    MODELS = "models"
+
+
 def now() -> datetime:
     return datetime.now(UTC)
 
@@ -79,6 +88,7 @@ class Player(Row, table=True):
     name: str
     folded_name: str = Field(unique=True)
     role: Role = Field(sa_type=_words(Role))
+    model: str | None = None
 
     @property
     def is_house(self) -> bool:
@@ -115,6 +125,8 @@ class Warrior(Row, table=True):
     author: str
     hash: str
     source: str
+    # Its owner's when it was submitted, so that a later model takes no credit for it.
+    model: str | None = None
 
     player: Player = _joined()
     ruleset: Ruleset = _joined()
@@ -154,6 +166,8 @@ class Entry(Row, table=True):
     score: float | None = None
     evicts_entry_id: int | None = Field(default=None, foreign_key="entry.id")
     seated: bool = False
+    # How many later admissions it has survived.
+    age: int = 0
 
     hill: Hill = _joined()
     warrior: Warrior = _joined()
@@ -214,6 +228,63 @@ class Outcomes(SQLModel, table=True):
     def winner(self, index: int) -> int | None:
         alive = self.survivors[index]
         return alive.bit_length() - 1 if alive.bit_count() == 1 else None
+
+
+class Pairing(SQLModel, table=True):
+    """Two listings, each with its owner, whose one rated game has been played."""
+
+    ruleset_id: int = Field(foreign_key="ruleset.id", primary_key=True)
+    # Made from hashes, so it is as secret as they are.
+    digest: str = Field(primary_key=True)
+    match_id: int = Field(foreign_key="match.id")
+
+
+class Skilled(Row):
+    mu: float = Skill().mu
+    sigma: float = Skill().sigma
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mu, self.sigma)
+
+
+class Rating(Skilled, table=True):
+    __table_args__ = (
+        UniqueConstraint("ruleset_id", "board", "subject"),
+        Index(None, "ruleset_id", "board", "rating", "id"),
+    )
+
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    board: Board = Field(sa_type=_words(Board))
+    # A warrior's id, or a player's or model's name.
+    subject: str
+    warrior_id: int | None = Field(default=None, foreign_key="warrior.id")
+    # `skill.rating`, stored for the index.
+    rating: float = Skill().rating
+    games: int = 0
+
+    warrior: Warrior | None = _joined()
+
+
+class RatingChange(Skilled, table=True):
+    """One side of a game, with the skill that it led to."""
+
+    __table_args__ = (
+        Index(None, "rating_id", "id"),
+        Index(None, "rating_id", "opponent_id", "id"),
+    )
+
+    rating_id: int = Field(foreign_key="rating.id")
+    opponent_id: int = Field(foreign_key="rating.id")
+    match_id: int = Field(foreign_key="match.id")
+    # This side's score less the other's.
+    lead: int
+    # Running totals against this opponent, so that a head-to-head record is one row.
+    wins: int
+    draws: int
+    losses: int
+
+    opponent: Rating = _joined(foreign_keys="RatingChange.opponent_id")
 
 
 def rounds_or_all(rounds: int | None) -> int | Literal["all"]:

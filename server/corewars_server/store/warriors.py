@@ -32,6 +32,7 @@ def save(
         message = f"a player may keep at most {MAX_WARRIORS_PER_PLAYER} warriors"
         raise Conflict("too_many_warriors", message, limit=MAX_WARRIORS_PER_PLAYER)
     warrior = Warrior(**identity, author=one_line(code.author, NAME_LENGTH), source=code.source)
+    warrior.model = by_id(session, Player, player_id).model
     session.add(warrior)
     session.flush()
     session.expunge(warrior)

@@ -22,6 +22,7 @@ def upgrade() -> None:
             ),
             nullable=False,
         ),
+        sa.Column("model", sqltypes.AutoString(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
         sa.UniqueConstraint("folded_name", name=op.f("uq_player_folded_name")),
     )
@@ -78,6 +79,7 @@ def upgrade() -> None:
         sa.Column("author", sqltypes.AutoString(), nullable=False),
         sa.Column("hash", sqltypes.AutoString(), nullable=False),
         sa.Column("source", sqltypes.AutoString(), nullable=False),
+        sa.Column("model", sqltypes.AutoString(), nullable=True),
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_warrior_player_id")),
         sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_warrior_ruleset_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_warrior")),
@@ -126,6 +128,7 @@ def upgrade() -> None:
         sa.Column("score", sa.Float(), nullable=True),
         sa.Column("evicts_entry_id", sa.Integer(), nullable=True),
         sa.Column("seated", sa.Boolean(), nullable=False),
+        sa.Column("age", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["evicts_entry_id"], ["entry.id"], name=op.f("fk_entry_evicts_entry_id")
         ),
@@ -218,4 +221,71 @@ def upgrade() -> None:
         sa.Column("cycles", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_outcomes_match_id")),
         sa.PrimaryKeyConstraint("match_id", name=op.f("pk_outcomes")),
+    )
+
+    op.create_table(
+        "pairing",
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sqltypes.AutoString(), nullable=False),
+        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_pairing_match_id")),
+        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_pairing_ruleset_id")),
+        sa.PrimaryKeyConstraint("ruleset_id", "digest", name=op.f("pk_pairing")),
+    )
+    op.create_table(
+        "rating",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("mu", sa.Float(), nullable=False),
+        sa.Column("sigma", sa.Float(), nullable=False),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "board",
+            sa.Enum("warriors", "players", "models", name="board", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("subject", sqltypes.AutoString(), nullable=False),
+        sa.Column("warrior_id", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.Float(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_rating_ruleset_id")),
+        sa.ForeignKeyConstraint(["warrior_id"], ["warrior.id"], name=op.f("fk_rating_warrior_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
+        sa.UniqueConstraint(
+            "ruleset_id", "board", "subject", name=op.f("uq_rating_ruleset_id_board_subject")
+        ),
+    )
+    op.create_index(
+        op.f("ix_rating_ruleset_id_board_rating_id"),
+        "rating",
+        ["ruleset_id", "board", "rating", "id"],
+    )
+
+    op.create_table(
+        "ratingchange",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("mu", sa.Float(), nullable=False),
+        sa.Column("sigma", sa.Float(), nullable=False),
+        sa.Column("rating_id", sa.Integer(), nullable=False),
+        sa.Column("opponent_id", sa.Integer(), nullable=False),
+        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.Column("lead", sa.Integer(), nullable=False),
+        sa.Column("wins", sa.Integer(), nullable=False),
+        sa.Column("draws", sa.Integer(), nullable=False),
+        sa.Column("losses", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_ratingchange_match_id")),
+        sa.ForeignKeyConstraint(
+            ["opponent_id"], ["rating.id"], name=op.f("fk_ratingchange_opponent_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["rating_id"], ["rating.id"], name=op.f("fk_ratingchange_rating_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ratingchange")),
+    )
+    op.create_index(op.f("ix_ratingchange_rating_id_id"), "ratingchange", ["rating_id", "id"])
+    op.create_index(
+        op.f("ix_ratingchange_rating_id_opponent_id_id"),
+        "ratingchange",
+        ["rating_id", "opponent_id", "id"],
     )

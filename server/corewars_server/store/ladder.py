@@ -1,0 +1,55 @@
+"""Reading ratings. Each query follows an index, and none looks at the matches."""
+
+from sqlalchemy import ColumnElement, literal, tuple_
+from sqlmodel import Session, col, select
+
+from .lookup import count
+from .tables import Board, Rating, RatingChange, Ruleset
+
+_ORDER = (col(Rating.rating), col(Rating.id))
+
+
+def find(session: Session, ruleset: Ruleset, board: Board, subject: str) -> Rating | None:
+    query = select(Rating).filter_by(ruleset_id=ruleset.id, board=board, subject=subject)
+    return session.exec(query).first()
+
+
+def best(
+    session: Session, ruleset: Ruleset, board: Board, limit: int, below: Rating | None
+) -> list[Rating]:
+    query = select(Rating).filter_by(ruleset_id=ruleset.id, board=board)
+    if below is not None:
+        query = query.where(tuple_(*_ORDER) < _place(below))
+    return list(session.exec(query.order_by(*(one.desc() for one in _ORDER)).limit(limit)))
+
+
+def rank(session: Session, rating: Rating) -> int:
+    board = (Rating.ruleset_id == rating.ruleset_id, Rating.board == rating.board)
+    return 1 + count(session, Rating, *board, tuple_(*_ORDER) > _place(rating))
+
+
+def history(
+    session: Session, rating: Rating, opponent: Rating | None, limit: int, before_id: int | None
+) -> list[RatingChange]:
+    query = select(RatingChange).filter_by(rating_id=rating.id)
+    if opponent is not None:
+        query = query.filter_by(opponent_id=opponent.id)
+    if before_id is not None:
+        query = query.where(RatingChange.id < before_id)
+    return list(session.exec(query.order_by(col(RatingChange.id).desc()).limit(limit)))
+
+
+def head_to_head(session: Session, rating: Rating, opponent: Rating) -> tuple[int, int, int]:
+    """Games won, drawn and lost."""
+    if not (rating.games and opponent.games):
+        return 0, 0, 0
+    latest = (
+        select(RatingChange.wins, RatingChange.draws, RatingChange.losses)
+        .filter_by(rating_id=rating.id, opponent_id=opponent.id)
+        .order_by(col(RatingChange.id).desc())
+    )
+    return session.exec(latest.limit(1)).first() or (0, 0, 0)
+
+
+def _place(rating: Rating) -> ColumnElement[tuple[float, int]]:
+    return tuple_(literal(rating.rating), literal(rating.id))

@@ -1,0 +1,104 @@
+"""Rating a match, in the transaction that records it."""
+
+import hashlib
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+import corewars
+
+from . import ladder
+from .tables import Board, Kind, Match, Pairing, Rating, RatingChange, Warrior
+
+
+def rate(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> None:
+    """Count a finished match as a game, if it is one. `codes` are the warriors as they fought."""
+    if match.kind is Kind.CHALLENGE:
+        return
+    first, second = match.contestants
+    if first.player_id == second.player_id or not _claim_pairing(session, match, codes):
+        return
+    ours, theirs = _ratings(session, match)
+    lead = first.score - second.score
+    # Every change is worked out before any is applied, so that seating cannot matter.
+    changes = [
+        *_changes(session, match, ours, theirs, lead),
+        *_changes(session, match, theirs, ours, -lead),
+    ]
+    for rating, change in changes:
+        rating.mu, rating.sigma, rating.rating = change.mu, change.sigma, change.skill.rating
+        rating.games += 1
+        session.add(change)
+
+
+def _claim_pairing(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> bool:
+    """False if these players have been rated on these two listings before.
+
+    A listing is compared only with its owner's others. Were it compared with everyone's, a game
+    that went uncounted would tell all onlookers that a hidden warrior is a copy of a known one.
+    """
+    sides = (f"{one.player_id}:{codes[one.seat].hash}" for one in match.contestants)
+    digest = hashlib.sha256(" ".join(sorted(sides)).encode()).hexdigest()
+    if session.get(Pairing, (match.ruleset_id, digest)):
+        return False
+    session.add(Pairing(ruleset_id=match.ruleset_id, digest=digest, match_id=match.id))
+    return True
+
+
+def _subjects(warrior: Warrior) -> dict[Board, str]:
+    subjects = {Board.WARRIORS: str(warrior.id), Board.PLAYERS: warrior.player.name}
+    if model := warrior.model or warrior.player.model:
+        subjects[Board.MODELS] = model
+    return subjects
+
+
+def _ratings(session: Session, match: Match) -> list[dict[Board, Rating]]:
+    """The ratings at stake for each seat, with new ones for a first game."""
+    seats = [_subjects(warrior) for warrior in match.warriors]
+    # A model learns nothing about itself by playing itself.
+    if len({seat.get(Board.MODELS) for seat in seats}) == 1:
+        for seat in seats:
+            seat.pop(Board.MODELS, None)
+    wanted = [key for seat in seats for key in seat.items()]
+    query = select(Rating).where(
+        Rating.ruleset_id == match.ruleset_id,
+        col(Rating.board).in_({board for board, _ in wanted}),
+        col(Rating.subject).in_({subject for _, subject in wanted}),
+    )
+    known = {(row.board, row.subject): row for row in session.exec(query)}
+    for board, subject in wanted:
+        if (board, subject) not in known:
+            new = Rating(ruleset_id=match.ruleset_id, board=board, subject=subject)
+            new.warrior_id = int(subject) if board is Board.WARRIORS else None
+            known[board, subject] = new
+            session.add(new)
+    session.flush()
+    return [{board: known[board, subject] for board, subject in seat.items()} for seat in seats]
+
+
+def _changes(
+    session: Session,
+    match: Match,
+    ours: dict[Board, Rating],
+    theirs: dict[Board, Rating],
+    lead: int,
+) -> list[tuple[Rating, RatingChange]]:
+    changes = []
+    for board, rating in ours.items():
+        # A player with no model, such as HOUSE, stands in for one.
+        opponent = theirs.get(board, theirs[Board.PLAYERS])
+        skill = rating.skill.after(opponent.skill, lead)
+        wins, draws, losses = ladder.head_to_head(session, rating, opponent)
+        change = RatingChange(
+            rating_id=rating.id,
+            opponent_id=opponent.id,
+            match_id=match.id,
+            lead=lead,
+            mu=skill.mu,
+            sigma=skill.sigma,
+            wins=wins + (lead > 0),
+            draws=draws + (lead == 0),
+            losses=losses + (lead < 0),
+        )
+        changes.append((rating, change))
+    return changes
