@@ -9,6 +9,8 @@
 from ._arguments import MAX_ROUNDS, MAX_SEED, random_seed
 from ._batch import Matrix, gauntlet, round_robin
 from ._battle import battle, replay, run_round
+from ._client.client import Client
+from ._client.errors import RefusedError, UnreachableError
 from ._core import ENGINE_VERSION, MAX_SOURCE_BYTES
 from ._core import VERSION as __version__
 from ._errors import AssemblyError, CorewarsError, Diagnostic, SettingsError
@@ -38,6 +40,7 @@ __all__ = [
     "Candidate",
     "Cell",
     "Check",
+    "Client",
     "Comparison",
     "CorewarsError",
     "Death",
@@ -50,6 +53,7 @@ __all__ = [
     "Match",
     "Matchup",
     "Matrix",
+    "RefusedError",
     "Round",
     "RoundRef",
     "Rules",
@@ -59,6 +63,7 @@ __all__ = [
     "TieGroup",
     "Trace",
     "Tuning",
+    "UnreachableError",
     "Warrior",
     "__version__",
     "assemble",

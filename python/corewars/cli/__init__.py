@@ -1,5 +1,7 @@
 """The `corewars` command."""
 
+from importlib import import_module
+
 import click
 
 import corewars
@@ -17,8 +19,33 @@ from .server import invite, mcp, serve
 from .trace import trace
 from .tune import tune
 
+# Commands that are imported on use, so that a battle does not pay for them, with their modules.
+_ON_DEMAND = {
+    "challenge": "matches",
+    "completion": "completion",
+    "enter": "hills",
+    "health": "health",
+    "hills": "hills",
+    "ladder": "ladder",
+    "match": "matches",
+    "standings": "hills",
+    "warriors": "warriors",
+    "watch": "watch",
+}
+
+
+class _App(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*self.commands, *_ON_DEMAND})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if module := _ON_DEMAND.get(cmd_name):
+            self.add_command(getattr(import_module(f"{__name__}.{module}"), cmd_name))
+        return super().get_command(ctx, cmd_name)
+
 
 @click.group(
+    cls=_App,
     commands=[
         assemble,
         battle,

@@ -83,6 +83,8 @@ def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     """Create a player on a running arena, and print their token and MCP configuration."""
     from corewars_server import datadir
 
+    from .remote import connected
+
     try:
         url = url or datadir.read_line(data / datadir.SERVER_URL)
         token = token or datadir.read_line(data / datadir.ADMIN_TOKEN)
@@ -92,7 +94,8 @@ def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
         fail(f"no server is running on {data}: start `corewars serve`, or pass --data or --url")
     if not token:
         fail(f"there is no {data / datadir.ADMIN_TOKEN}: pass --data or --token")
-    invitation = _create_player(url, token, name)
+    with connected(url, token) as client:
+        invitation = client.create_player(printable(name))
     server = {
         "type": "http",
         "url": invitation["mcp_url"],
@@ -102,24 +105,3 @@ def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     print(printable(invitation["token"]))
     print("\nMCP client configuration:")
     print(json.dumps({"mcpServers": {"corewars": server}}, indent=2))
-
-
-def _create_player(url: str, token: str, name: str) -> Any:
-    import httpx
-
-    try:
-        # A proxy from the environment must not be handed the admin's token in the clear.
-        response = httpx.post(
-            f"{url.rstrip('/')}/api/players",
-            json={"name": printable(name)},
-            headers={"Authorization": f"Bearer {token}"},
-            trust_env=url.startswith("https://"),
-        )
-        reply = response.json()
-        if response.is_error:
-            fail(reply["error"]["message"])
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        fail(f"cannot reach {url}: {error}")
-    except (ValueError, LookupError, TypeError):
-        fail(f"{url} did not answer as a corewars server does")
-    return reply

@@ -1,0 +1,15 @@
+import click
+
+from corewars import Client
+from corewars._client.results import Health
+
+from .formats import Output
+from .remote import with_client, with_output
+
+
+@click.command()
+@with_client
+@with_output(Health)
+def health(client: Client, output: Output) -> None:
+    """Say whether an arena is up, and which version it runs."""
+    output.record(client.health())

@@ -1,0 +1,218 @@
+"""`corewars.Client`, against the real server."""
+
+import pickle
+import socket
+import threading
+import types
+import typing
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from server.harness import DUD, SITTER, variant
+
+from corewars import Client, RefusedError, SettingsError, UnreachableError
+from corewars._client import client as client_module
+from corewars._client import results
+
+REPLIES = {
+    "list_hills": results.Hills,
+    "get_hill_standings": results.Standings,
+    "submit_warrior": results.Submitted,
+    "list_my_warriors": results.Warriors,
+    "get_warrior": results.StoredWarrior,
+    "enter_hill": results.Entry,
+    "wait_for_entry": results.Entry,
+    "challenge": results.StoredMatch,
+    "get_match": results.StoredMatch,
+    "wait_for_match": results.StoredMatch,
+    "get_ladder": results.Ladder,
+    "create_player": results.Invitation,
+}
+JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+
+
+@pytest.fixture
+def arena(server, alice):
+    with Client(server.url, alice.token) as client:
+        yield client
+
+
+def assert_describes(kind, schema, schemas, where, nullable=True):
+    """Each field of the type is in the schema, as required as there and with the same values."""
+    if "$ref" in schema:
+        schema = schemas[schema["$ref"].rpartition("/")[2]]
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if "anyOf" in schema:
+        options = [one for one in schema["anyOf"] if nullable or one != {"type": "null"}]
+        kinds = arguments if origin in (typing.Union, types.UnionType) else [kind]
+        assert len(kinds) == len(options), where
+        for one, option in zip(kinds, options, strict=True):
+            assert_describes(one, option, schemas, where)
+    elif typing.is_typeddict(kind):
+        hints, fields = typing.get_type_hints(kind), schema["properties"]
+        assert hints.keys() <= fields.keys(), where
+        assert kind.__required_keys__ == set(schema["required"]) & hints.keys(), where
+        for name, hint in hints.items():
+            # The server leaves an optional field out rather than send null.
+            required = name in schema["required"]
+            assert_describes(hint, fields[name], schemas, f"{where}.{name}", required)
+    elif origin is typing.Literal:
+        assert set(arguments) == set(schema.get("enum") or [schema["const"]]), where
+    elif origin in (list, dict):
+        inner = schema["items" if origin is list else "additionalProperties"]
+        assert_describes(arguments[-1], inner, schemas, where)
+    else:
+        assert JSON_TYPES[kind] == schema["type"], where
+
+
+@pytest.mark.parametrize("operation", REPLIES)
+def test_result_types_are_those_of_the_openapi_document(server, operation):
+    document = server.http.get("/api/openapi.json").json()
+    routes = {r["operationId"]: r for path in document["paths"].values() for r in path.values()}
+    schema = routes[operation]["responses"]["200"]["content"]["application/json"]["schema"]
+    assert_describes(REPLIES[operation], schema, document["components"]["schemas"], operation)
+
+
+def test_health_is_as_typed(arena):
+    types_sent = {name: type(value) for name, value in arena.health().items()}
+    assert types_sent == results.Health.__annotations__
+
+
+def test_a_challenge_is_waited_for_however_many_calls_it_takes(arena, monkeypatch):
+    monkeypatch.setattr(client_module, "_WAIT_SECONDS", 0)
+    sitter = arena.submit(variant(SITTER), "94nop")["id"]
+    match = arena.challenge(sitter, sitter, rounds=200, seed=5)
+    assert (match["status"], match["ties"], match["seed"]) == ("done", 200, 5)
+    assert arena.match(match["id"], wait=True, detail=True)["winners"] == [None] * 200
+
+
+def test_an_entry_goes_to_the_warriors_own_hill(arena, monkeypatch):
+    monkeypatch.setattr(client_module, "_WAIT_SECONDS", 0)
+    entry = arena.enter(arena.submit(variant(DUD), "nano")["id"])
+    assert (entry["hill"], entry["status"]) == ("nano", "done")
+    assert arena.entry(entry["entry_id"]) == entry
+
+
+def test_a_list_goes_through_every_page(arena, monkeypatch):
+    monkeypatch.setattr(client_module, "_PAGE", 2)
+    newest_first = [arena.submit(variant(DUD))["id"] for _ in range(5)][::-1]
+    for limit in (None, 0, 2, 3, 9):
+        assert [row["id"] for row in arena.warriors(limit)] == newest_first[:limit]
+
+
+def test_a_source_may_be_bytes_that_are_not_utf8(arena):
+    assert arena.submit(b";name Old\n; caf\xe9\nmov 0, 1")["name"] == "Old"
+
+
+def test_a_replay_is_as_typed_and_ends_as_the_round_did(arena):
+    warriors = [arena.submit(variant(code))["id"] for code in (DUD, SITTER)]
+    match = arena.match(arena.challenge(*warriors, rounds=2)["id"], detail=True)
+    events = list(arena.replay(match["id"], 1))
+    kinds = {"meta": results.Meta, "frame": results.Frame, "log": results.Log, "end": results.End}
+    assert {event["event"] for event in events} == kinds.keys()
+    for event in events:
+        kind = kinds[event["event"]]
+        assert kind.__annotations__.keys() <= event.keys()
+    assert (events[-1]["winner"], events[-1]["cycles"]) == (1, match["cycles"][1])
+
+
+def test_a_stream_that_fails_or_stops_short_says_so():
+    meta = 'event: meta\ndata: {"names": ["a\u2028b"]}\n\n'.encode()
+    error = b'event: error\ndata: {"error": {"code": "x", "message": "no", "details": {}}}\n\n'
+    for body, failure in ((meta, UnreachableError), (meta + error, RefusedError)):
+        with impostor(200, body) as (url, _), Client(url) as client:
+            events = client.replay(1)
+            assert next(events) == {"event": "meta", "names": ["a\u2028b"]}
+            with pytest.raises(failure):
+                next(events)
+
+
+def test_the_ladder_goes_through_every_page(arena, alice, monkeypatch):
+    monkeypatch.setattr(client_module, "_PAGE", 2)
+    alice.enter(SITTER, "nano")
+    whole = alice.get_ladder(ruleset="nano", limit=200)
+    assert len(whole["warriors"]) > 2
+    assert arena.ladder("nano") == whole["warriors"]
+    assert arena.ladder("nano", "players", limit=1) == whole["players"][:1]
+
+
+def test_a_refusal_carries_the_servers_error(arena):
+    with pytest.raises(RefusedError) as raised:
+        arena.submit("mov 0, nowhere")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.status, error.code) == (400, "assembly_failed")
+    assert error.details["errors"][0]["line"] == 1
+
+
+@pytest.mark.parametrize("hill", ["", ".", "..", "../me", "nano?x=1", "nano#", "{id}", "\udcff"])
+def test_a_name_cannot_lead_to_another_route(arena, hill):
+    with pytest.raises(RefusedError) as raised:
+        arena.standings(hill)
+    assert raised.value.status == 404
+
+
+def test_a_token_is_in_no_message(server, alice, arena):
+    assert alice.token not in repr(arena)
+    for mistake in (
+        lambda: arena.standings(alice.token),
+        lambda: Client(alice.token, server.url),
+        lambda: Client(server.url, f"{alice.token}\nx"),
+        lambda: Client(server.url.replace("//", f"//me:{alice.token}@")),
+    ):
+        with pytest.raises((RefusedError, SettingsError)) as raised:
+            mistake()
+        assert alice.token[:20] not in repr(raised.value)
+
+
+@contextmanager
+def impostor(status, body, **headers):
+    """Something that is not an arena, and the requests that it gets."""
+    seen = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen.append(self.path)
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as http:
+        threading.Thread(target=http.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://127.0.0.1:{http.server_port}", seen
+        finally:
+            http.shutdown()
+
+
+def test_plain_http_goes_round_a_proxy(server, alice, monkeypatch):
+    with impostor(502, b"") as (proxy, seen):
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy)
+        with Client(server.url, alice.token) as client:
+            assert client.warriors() == []
+    assert seen == []
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [(200, b"<html>"), (200, b"{}"), (200, b"[]"), (404, b'{"error": "no"}'), (302, b"")],
+)
+def test_another_kind_of_server_is_named_as_such(status, body):
+    with (
+        impostor(status, body, Location="/elsewhere") as (url, seen),
+        Client(url) as client,
+        pytest.raises(UnreachableError, match=f"did not answer as a corewars.*{status}"),
+    ):
+        client.hills()
+    assert seen == ["/api/hills"]
+
+
+def test_a_silent_server_is_unreachable():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with Client(url, timeout=0.05) as client, pytest.raises(UnreachableError, match="timed"):
+            client.health()

@@ -1,0 +1,227 @@
+"""The commands that call an arena, and their manual."""
+
+import csv
+import inspect
+import io
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import pytest
+import yaml
+from click.testing import CliRunner
+from server.harness import BOMBER, COREWARS, DUD, PATIENCE, SITTER, cli, environment, variant
+
+from corewars import Client
+from corewars.cli import app
+from corewars.cli.formats import FORMATS, Output
+from corewars.cli.screen import Screen
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs/client.md").read_text()
+HOSTILE = '=cmd()\x1b[2J\x9b\u202e\r\n\t",x'
+
+
+@pytest.fixture
+def run(server, alice):
+    def invoke(*words, url=server.url, token=alice.token, player=None):
+        env = {"COREWARS_URL": url, "COREWARS_TOKEN": token, "COREWARS_PLAYER": player}
+        return CliRunner().invoke(app, list(map(str, words)), env=env, catch_exceptions=False)
+
+    return invoke
+
+
+def is_text(output):
+    return output.replace("\n", "").replace("\t", "").isprintable()
+
+
+def test_every_format_holds_the_same_rows(run, alice):
+    rows = alice.get_hill_standings(hill="nano", detail=True)["standings"][:2]
+    expected = [{"name": row["name"], "rank": row["rank"]} for row in rows]
+    words = ("standings", "nano", "--fields", "name,rank", "--limit", 2, "--format")
+    shown = {style: run(*words, style).stdout for style in FORMATS}
+    assert json.loads(shown["json"]) == yaml.safe_load(shown["yaml"]) == expected
+    assert [json.loads(line) for line in shown["jsonl"].splitlines()] == expected
+    cells = [["name", "rank"], *([row["name"], str(row["rank"])] for row in rows)]
+    for style, separator in (("csv", ","), ("tsv", "\t"), ("table", None)):
+        assert [line.rsplit(separator, 1) for line in shown[style].splitlines()] == cells
+
+
+def test_an_empty_list_is_still_well_formed(run):
+    shown = [run("warriors", "list", "--format", style).stdout for style in FORMATS]
+    assert shown == [
+        "id  name  ruleset\n",
+        "[]\n",
+        "",
+        "id,name,ruleset\n",
+        "id\tname\truleset\n",
+        "[]\n",
+    ]
+
+
+@pytest.mark.parametrize("style", FORMATS)
+def test_any_name_stays_text(style, capsys):
+    """Whether or not the server would have let it through."""
+    output = Output(style, ["name", "score"])
+    output.record({"name": HOSTILE, "score": -1})
+    record = capsys.readouterr().out
+    output.rows([{"name": HOSTILE, "score": -1}])
+    shown = capsys.readouterr().out
+    assert is_text(record + shown)
+    if style in ("csv", "tsv"):
+        _, row = csv.reader(io.StringIO(shown), delimiter="," if style == "csv" else "\t")
+        assert (row[0][:7], row[1]) == ("'=cmd()", "-1")
+    elif style in ("json", "yaml"):
+        assert yaml.safe_load(shown)[0]["name"] == HOSTILE
+
+
+def test_a_hostile_warrior_from_submission_to_match(run, alice, tmp_path):
+    file = tmp_path / "hostile.red"
+    file.write_text(f";name =cmd()\x1b[2J\n;author @x\n{DUD[:-1]} ; \x1b]0;title\x07\n")
+    warrior = json.loads(run("warriors", "submit", file, "--format", "json").stdout)["id"]
+    shown = run("warriors", "show", warrior).stdout
+    assert is_text(shown)
+    assert "dat #0, #0 ; " in shown
+    listed = run("warriors", "show", warrior, "--format", "csv", "--fields", "author,name").stdout
+    assert listed.startswith("author,name\n'@x,'=cmd()")
+
+    report = run("challenge", warrior, alice.submit(variant(BOMBER)), "--rounds", 3).stdout
+    assert is_text(report)
+    assert re.search(rf"{alice.name} +3 +9\n\nHow =cmd\(\).* lost:", report)
+    match_id = report.split()[1]
+    assert run("match", match_id).stdout == report
+    assert json.loads(run("match", match_id, "--format", "json").stdout)["winners"] == [1, 1, 1]
+
+
+def test_mistakes_in_a_source_are_shown_as_by_the_local_assembler(run, tmp_path):
+    file = tmp_path / "bad.red"
+    file.write_text("bomb dat 0\nmov bmob, 1\n")
+    remote = run("warriors", "submit", file, "--rules", "94")
+    assert (remote.exit_code, remote.stdout) == (1, "")
+    assert remote.stderr == run("assemble", file).stderr != ""
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "code", "message"),
+    [
+        ("warriors list", {"token": None}, 4, "COREWARS_TOKEN"),
+        ("warriors list", {"token": "cw_not_a_token_at_all"}, 4, "token"),
+        ("enter 1", {}, 4, "warrior 1"),
+        ("standings nowhere", {}, 5, "nowhere"),
+        ("match 99999999", {}, 5, "99999999"),
+        ("challenge 1 1 --rounds 0", {}, 1, "rounds"),
+        ("warriors submit missing.red", {}, 1, "cannot read"),
+    ],
+)
+def test_a_failure_is_one_line_and_an_exit_code(run, words, options, code, message):
+    result = run(*words.split(), **options)
+    assert (result.exit_code, result.stdout) == (code, "")
+    assert re.fullmatch(f"error: .*{message}.*\n", result.stderr)
+
+
+def test_an_unreachable_server():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        for words in (["health"], ["invite", "carol", "--token", "x"]):
+            result = cli(*words, "--url", url)
+            assert result.returncode == 3
+            assert re.fullmatch(f"error: cannot reach {url}: .*\n", result.stderr)
+
+
+def test_entering_a_hill_on_a_trusted_server(start_server, run):
+    server = start_server("--trusted")
+    size = len(server.spectator.residents("nano"))
+    server.admin.configure_hill(hill="nano", size=size, cooldown_seconds=3600)
+    with Client(server.url, player="dana") as dana:
+        dud = dana.submit(DUD, "nano")["id"]
+    as_dana = {"url": server.url, "token": None, "player": "dana"}
+    assert run("enter", dud, "--fields", "verdikt", **as_dana).exit_code == 2
+    entered = run("enter", dud, **as_dana)
+    assert entered.exit_code == 7
+    assert re.search(r"verdict +rejected", entered.stdout)
+    assert len(entered.stdout.partition("losses\n")[2].splitlines()) == size
+    assert run("enter", dud, **as_dana).exit_code == 6
+
+
+def test_watching_a_round(run, server, alice):
+    warriors = [alice.submit(variant(code, name)) for code, name in ((DUD, "Dud"), (SITTER, "Sit"))]
+    match = alice.challenge(warrior_id=warriors[0], opponent_id=warriors[1])["id"]
+    ending = "Sit wins after 1 cycle"
+    assert run("watch", match).stdout == f"{ending}\n"
+    assert run("watch", match, "--round", 999).exit_code == 5
+
+    terminal, its_end = os.openpty()
+    command = [COREWARS, "watch", str(match), "--url", server.url]
+    with subprocess.Popen(command, stdout=its_end, env=environment(TERM="xterm")) as process:
+        os.close(its_end)
+        drawn = b""
+        with suppress(OSError):
+            while chunk := os.read(terminal, 65536):
+                drawn += chunk
+    os.close(terminal)
+    assert process.returncode == 0
+    during, _, after = drawn.decode().partition("\x1b[?25h")
+    assert "cycle 0 " in during
+    assert "Dud: 0 processes" in after
+    assert after.endswith(f"{ending}\r\n")
+
+
+def test_the_picture_fits_the_terminal_and_keeps_names_as_text():
+    meta = {"core_size": 100, "names": [HOSTILE, "界" * 40], "rules": {"max_cycles": 9}}
+    screen = Screen(meta, colour=False)
+    screen.show({"cycle": 1, "writes": [[0, 0], [50, 0]], "heads": [[0], []], "processes": [1, 0]})
+    screen.show({"cycle": 2, "writes": [[50, 1]], "heads": [[], [99]], "processes": [0, 1]})
+    screen.log.append(HOSTILE)
+    lines = screen.lines(columns=25, rows=13)
+    assert lines[:2] == ["a" + "." * 24, "b" + "." * 23 + "B"]
+    assert len(lines) <= 13
+    assert all(line.isprintable() and len(line) + line.count("界") <= 25 for line in lines)
+
+
+def test_completion_in_bash():
+    script = """eval "$(corewars completion bash)"
+        try() { COMP_WORDS=(corewars "$@") COMP_CWORD=$# COMPREPLY=()
+                _corewars_completion corewars; echo "${COMPREPLY[@]}"; }
+        try sta; try hills list --format js; try standings --fields rank,na"""
+    assert shell(["bash", "-c", script]) == "standings\njson jsonl\nrank,name\n"
+
+
+def test_local_commands_do_not_load_the_remote_ones():
+    code = "import sys, corewars.cli; print({'httpx', 'corewars.cli.remote'} & {*sys.modules})"
+    assert shell([sys.executable, "-c", code]) == "set()\n"
+
+
+def shell(command, **env):
+    env = environment(**env)
+    env["PATH"] = f"{Path(COREWARS).parent}:{env['PATH']}"
+    return subprocess.check_output(command, cwd=ROOT, env=env, text=True, timeout=PATIENCE)
+
+
+def test_the_manuals_examples_run(server, alice):
+    env = {"COREWARS_URL": server.url, "COREWARS_TOKEN": alice.token}
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```", MANUAL, re.M | re.S)
+    runners = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
+    printed = "".join(shell([*runners[language], code], **env) for language, code in blocks)
+    assert "How FLINT.COM lost" in printed
+    assert re.search(r"^(admitted|rejected)$", printed, re.M)
+
+
+def test_the_manuals_name_every_command_option_and_method():
+    reference = (ROOT / "docs/cli.md").read_text()
+    context = click.Context(app)
+    for name in app.list_commands(context):
+        assert f"`corewars {name}" in reference
+        command = app.get_command(context, name)
+        for leaf in getattr(command, "commands", {name: command}).values():
+            options = [p.secondary_opts or p.opts for p in leaf.params if p.opts[0][0] == "-"]
+            if ["--player"] in options and ["--url"] in options:
+                assert [o for (o,) in options if f"`{o}" not in reference + MANUAL] == []
+    for name, _ in inspect.getmembers(Client, inspect.isfunction):
+        assert name.startswith("_") or f"`{name}(" in MANUAL
