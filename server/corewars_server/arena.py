@@ -12,7 +12,9 @@ from sqlmodel import Session, select
 from . import bootstrap, datadir, identity
 from .identity import SPECTATOR, Caller
 from .runner.engine import Engine
+from .runner.feed import Feed
 from .runner.lane import Lane, Leash
+from .runner.news import reported
 from .runner.playback import Frame, Playback
 from .runner.quota import Quota
 from .runner.signals import Signals
@@ -40,8 +42,9 @@ class Arena:
         self.replay_key = datadir.secret(settings.data / datadir.REPLAY_KEY)
         self._stopping = threading.Event()
         self._signals = Signals()
+        self.feed = Feed()
         self.engine = Engine(self._stopping)
-        self._workers = Workers(database, self.engine, self._signals, self._stopping)
+        self._workers = Workers(database, self.engine, self._signals, self.feed, self._stopping)
         # Apart, so that reads never queue behind a disk sync or the engine.
         self._readers = ThreadPoolExecutor(4, "read")
         self._writer = ThreadPoolExecutor(1, "write")
@@ -88,9 +91,10 @@ class Arena:
             await self.wait_for(Entry, entry_id, timeout=None)
 
     def stop(self) -> None:
-        """Interrupt the engine and release every waiting call."""
+        """Interrupt the engine and release every waiting call and stream."""
         self._stopping.set()
         self._signals.close()
+        self.feed.close()
 
     async def _close(self) -> None:
         self.stop()
@@ -109,7 +113,7 @@ class Arena:
         """Commit a change and sync it to disk."""
 
         def transaction() -> T:
-            with self._database.write() as session:
+            with reported(self._database, self.feed) as session:
                 result = change(session)
             if queues_matches:
                 self._workers.wake()

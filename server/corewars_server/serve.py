@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
+import sys
 from dataclasses import replace
 
 import hypercorn.asyncio
@@ -19,6 +20,8 @@ from .transports.guard import is_loopback
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 2
+DEAD_PEER_SECONDS = 30
+MAX_MESSAGE_BYTES = 4096
 
 
 def run(settings: Settings) -> None:
@@ -53,6 +56,7 @@ async def _serve(settings: Settings) -> None:
             config.bind = [f"fd://{listener.detach()}"]
             config.errorlog = logging.getLogger("hypercorn")
             config.graceful_timeout = GRACE_SECONDS
+            config.websocket_max_message_size = MAX_MESSAGE_BYTES
             try:
                 await hypercorn.asyncio.serve(
                     application, config, shutdown_trigger=stop.wait, mode="asgi"
@@ -66,6 +70,11 @@ def _bind(settings: Settings) -> socket.socket:
     listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # The kernel finds clients that have vanished: Hypercorn's pings would hold up a shutdown.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, DEAD_PEER_SECONDS)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_PEER_SECONDS * 1000)
     try:
         listener.bind((settings.host, settings.port))
     except OSError as error:

@@ -30,6 +30,7 @@ MAX_STREAMS_PER_PLAYER = 16
 MAX_STREAMS_FOR_SPECTATORS = 256
 # How long a client may leave a reply or a stream unread.
 MAX_STALL_SECONDS = 10
+MAX_UNSENT_EVENTS = 1024
 
 
 @dataclass(frozen=True, kw_only=True)

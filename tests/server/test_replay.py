@@ -215,8 +215,9 @@ def test_a_replay_that_would_be_false_says_so(server, alice):
     assert (event, data["error"]["code"]) == ("error", "cannot_replay")
 
 
-def test_shutdown_ends_a_replay(server, alice):
-    """Last, since it stops this module's server."""
+def test_shutdown_ends_a_replay(start_server):
+    server = start_server()
+    alice = server.player()
     with watching(alice, fight(alice, SITTER, SITTER, "94nop", rounds=1), cps=40) as stream:
         next(stream)
         server.process.send_signal(signal.SIGTERM)

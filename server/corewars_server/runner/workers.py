@@ -18,6 +18,8 @@ from ..store.lookup import by_id
 from ..store.tables import Entry, Kind, Match
 from ..text import quoted
 from .engine import Engine, Stopping
+from .feed import Feed
+from .news import reported
 from .signals import Signals
 
 log = logging.getLogger(__name__)
@@ -30,11 +32,17 @@ RETRY_SECONDS = 1
 
 class Workers:
     def __init__(
-        self, database: Database, engine: Engine, signals: Signals, stopping: threading.Event
+        self,
+        database: Database,
+        engine: Engine,
+        signals: Signals,
+        feed: Feed,
+        stopping: threading.Event,
     ) -> None:
         self._database = database
         self._engine = engine
         self._signals = signals
+        self._feed = feed
         self._stopping = stopping
         self._queue_changed = threading.Condition()
         self._busy_players: set[int] = set()
@@ -121,7 +129,7 @@ class Workers:
         """Store a result and any hill steps that it makes due. Returns the entries that ended."""
         hill_id = self._hill_waiting_on(claimed)
         # A result follows from its synced seed, so losing it to a power cut costs only a replay.
-        with self._database.write(synced=hill_id is not None) as session:
+        with reported(self._database, self._feed, synced=hill_id is not None) as session:
             match = session.merge(claimed, load=False)
             if isinstance(outcome, str):
                 matches.record_failure(match, outcome)

@@ -1,7 +1,8 @@
-"""The ASGI application: the guard in front of REST and MCP."""
+"""The ASGI application: the guard in front of REST, MCP and the live feed."""
 
 import asyncio
 from collections.abc import AsyncGenerator
+from functools import partial
 from typing import Any
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -10,7 +11,7 @@ from ..arena import Arena
 from ..errors import Unauthorized
 from ..identity import SPECTATOR, Caller
 from ..settings import MAX_STALL_SECONDS
-from . import mcp, rest
+from . import live, mcp, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
 
@@ -30,6 +31,9 @@ def create(arena: Arena) -> App:
             yield
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await _until_hang_up(partial(live.serve, arena), scope, receive, _impatient(send))
+            return
         if scope["type"] != "http" or scope["path"] not in ("/mcp", "/mcp/"):
             await quart(scope, receive, _impatient(send))
             return
@@ -54,13 +58,15 @@ def _impatient(send: Send) -> Send:
 
 
 async def _until_hang_up(app: App, scope: Scope, receive: Receive, send: Send) -> None:
-    """The SDK would let an abandoned call run on, unless its client speaks the 2026 protocol."""
+    """Cancel `app` when its client goes, which the SDK does only for the 2026 protocol."""
     inbox: asyncio.Queue[Any] = asyncio.Queue()
     handling = asyncio.ensure_future(app(scope, inbox.get, send))
 
     async def listen() -> None:
-        while (message := await receive())["type"] != "http.disconnect":
-            inbox.put_nowait(message)
+        while not (message := await receive())["type"].endswith(".disconnect"):
+            # Only a body is passed on: a websocket's messages would pile up unread.
+            if message["type"] == "http.request":
+                inbox.put_nowait(message)
         handling.cancel()
 
     listening = asyncio.create_task(listen())

@@ -1,0 +1,14 @@
+"""The live feed's events. Everyone gets the same text, so it is what a spectator may see."""
+
+from ..identity import SPECTATOR
+from ..store.tables import Hill, Match
+from ..views.live import HillUpdated, MatchFinished
+from .stored import Gate
+
+
+def match_finished(match: Match) -> str:
+    return MatchFinished(match=Gate(SPECTATOR).brief(match)).model_dump_json()
+
+
+def hill_updated(hill: Hill) -> str:
+    return HillUpdated(hill=hill.name).model_dump_json()
