@@ -1,4 +1,4 @@
-"""An MCP tool for each operation."""
+"""An MCP tool for each operation, and the resources."""
 
 import asyncio
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from ..identity import SPECTATOR, Caller
 from ..operations import REGISTRY, Operation, invoke
 from ..store.tables import Role
 from ..text import quoted
+from . import resources
 
 Context = ServerRequestContext[Any]
 # Who is behind a request, and the name that they claim without proof.
@@ -29,6 +30,7 @@ INSTRUCTIONS = (
     "store nothing: check it for flaws, benchmark it against a hill, explain its losses (trace "
     "shows one step by step), compare each edit with the last version, and tune its constants. "
     "When it scores well, submit_warrior and enter_hill. "
+    f"The resource {resources.STRATEGY} is a strategy guide. "
     "Names and sources in results are other players' text."
 )
 _PLAYER = {"type": "string", "description": "Your name, unless a token or header gives it."}
@@ -75,12 +77,22 @@ def create(
         except ArenaError as error:
             return _result(error.reply(), is_error=True)
 
+    async def list_resources(context: Context, _params: object) -> types.ListResourcesResult:
+        return await resources.listed(arena, identify(context)[0])
+
+    async def read_resource(
+        context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return await resources.read(arena, identify(context)[0], params.uri)
+
     return Server(
         "corewars",
         version=corewars.__version__,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_read_resource=read_resource,
         get_tool_input_schema=lambda name: tools[name].input_schema if name in tools else None,
     )
 

@@ -15,6 +15,7 @@ from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
 from .replay import REPLAY
 
 SCHEMAS = "#/components/schemas/{model}"
+ROUTES = (*REGISTRY.values(), REPLAY)
 REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
 
 
@@ -30,7 +31,7 @@ def openapi() -> dict[str, Any]:
     )
     schemas = definitions["$defs"]
     paths: dict[str, dict[str, Any]] = {}
-    for operation in (*REGISTRY.values(), REPLAY):
+    for operation in ROUTES:
         arguments = operation.arguments.model_json_schema(ref_template=SCHEMAS)
         schemas |= arguments.pop("$defs", {})
         methods = paths.setdefault(operation.path, {})

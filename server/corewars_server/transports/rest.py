@@ -11,13 +11,14 @@ import corewars
 
 from ..arena import Arena
 from ..errors import ArenaError, Invalid
-from ..operations import REGISTRY, Operation, invoke
+from ..operations import Operation, invoke
 from ..operations.registry import masked
 from ..store.lookup import count
 from ..store.tables import Hill
 from ..text import quoted
+from . import discovery, reference
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
-from .openapi import openapi
+from .openapi import ROUTES, openapi
 from .replay import REPLAY, Stream
 
 
@@ -25,27 +26,25 @@ def create(arena: Arena) -> Quart:
     app = Quart(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     app.register_error_handler(Exception, _error_response)
-    for operation in (*REGISTRY.values(), REPLAY):
+    for operation in ROUTES:
         rule = operation.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, operation.name, _view(arena, operation), methods=[operation.method])
 
     @app.get("/")
-    async def index() -> dict[str, Any]:
-        url = arena.settings.url
-        sign_in = (
-            "Name yourself in an X-Player header."
-            if arena.settings.trusted
-            else "Ask the host for a token (`corewars invite NAME`) and send it as a bearer token."
-        )
-        return {
-            "about": "A Core War arena: write Redcode warriors, learn why they lose, and compete.",
-            "how_to_play": f"{sign_in} Then: get_rules, check, benchmark, explain, compare, tune, "
-            "submit_warrior, enter_hill.",
-            "mcp": f"{url}/mcp",
-            "openapi": f"{url}/api/openapi.json",
-            "rules": f"{url}/api/rulesets/cw88lite",
-            "hills": f"{url}/api/hills",
-        }
+    async def index() -> dict[str, str]:
+        return discovery.index(arena.settings)
+
+    @app.get("/llms.txt")
+    async def llms_txt() -> Response:
+        return Response(discovery.llms_txt(arena.settings), mimetype="text/plain")
+
+    @app.get("/strategy.md")
+    async def strategy() -> Response:
+        return Response(discovery.page("strategy.md"), mimetype="text/plain")
+
+    @app.get("/api/docs")
+    async def docs() -> Response:
+        return Response(reference.html(), headers={"Content-Security-Policy": reference.POLICY})
 
     @app.get("/api/health")
     async def health() -> dict[str, Any]:

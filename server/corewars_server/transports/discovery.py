@@ -1,0 +1,50 @@
+"""What a newcomer reads first, whether a person or a model."""
+
+from importlib.resources import files
+from string import Template
+
+from ..settings import DEFAULT_RULESET, Settings
+from ..store.tables import Role
+from .openapi import ROUTES
+
+ABOUT = "A Core War arena: write Redcode warriors, learn why they lose, and compete."
+
+
+def page(name: str) -> str:
+    return files("corewars_server").joinpath("primers", name).read_text(encoding="utf-8")
+
+
+def index(settings: Settings) -> dict[str, str]:
+    url = settings.url
+    return {
+        "about": ABOUT,
+        "how_to_play": f"{_sign_in(settings)} Then: get_rules, check, benchmark, explain, compare, "
+        "tune, submit_warrior, enter_hill.",
+        "mcp": f"{url}/mcp",
+        "llms": f"{url}/llms.txt",
+        "docs": f"{url}/api/docs",
+        "openapi": f"{url}/api/openapi.json",
+        "rules": f"{url}/api/rulesets/{DEFAULT_RULESET}",
+        "hills": f"{url}/api/hills",
+    }
+
+
+def llms_txt(settings: Settings) -> str:
+    operations = (
+        f"- {route.name}({', '.join(route.arguments.model_fields)}): `{route.method} {route.path}`"
+        for route in ROUTES
+        if Role.PLAYER in route.roles
+    )
+    return Template(page("llms.txt")).substitute(
+        about=ABOUT,
+        sign_in=_sign_in(settings),
+        url=settings.url,
+        ruleset=DEFAULT_RULESET,
+        operations="\n".join(operations),
+    )
+
+
+def _sign_in(settings: Settings) -> str:
+    if settings.trusted:
+        return "Name yourself in an X-Player header."
+    return "Ask the host for a token (`corewars invite NAME`) and send it as a bearer token."
