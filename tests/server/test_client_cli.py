@@ -193,6 +193,17 @@ def test_completion_in_bash():
     assert shell(["bash", "-c", script]) == "standings\njson jsonl\nrank,name\n"
 
 
+def test_a_misspelt_command_gets_a_suggestion():
+    assert "'standings'" in cli("standing").stderr
+
+
+def test_the_ladder_in_a_table(run, alice):
+    alice.enter(SITTER, "tiny")
+    best = alice.get_ladder(ruleset="tiny")["players"][0]
+    _, row = run("ladder", "tiny", "--board", "players", "--limit", 1).stdout.splitlines()
+    assert row.split()[:3] == ["1", best["name"], f"{best['rating']:.2f}"]
+
+
 def test_local_commands_do_not_load_the_remote_ones():
     code = "import sys, corewars.cli; print({'httpx', 'corewars.cli.remote'} & {*sys.modules})"
     assert shell([sys.executable, "-c", code]) == "set()\n"

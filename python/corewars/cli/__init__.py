@@ -39,8 +39,10 @@ class _App(click.Group):
         return sorted({*self.commands, *_ON_DEMAND})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if module := _ON_DEMAND.get(cmd_name):
-            self.add_command(getattr(import_module(f"{__name__}.{module}"), cmd_name))
+        if cmd_name not in self.commands:
+            # All of them, so that click can suggest one for a misspelt name.
+            for name, module in _ON_DEMAND.items():
+                self.add_command(getattr(import_module(f"{__name__}.{module}"), name))
         return super().get_command(ctx, cmd_name)
 
 

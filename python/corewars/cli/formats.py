@@ -75,12 +75,21 @@ def show_rows(rows: Sequence[Record], columns: Sequence[str]) -> None:
         print(*columns, sep="  ")
 
 
+class _Aligned(float):
+    """Still a number to `show_table`, but with its point in line with the others."""
+
+    def __str__(self) -> str:
+        return f"{self:.2f}"
+
+
 def _for_reading(value: object) -> object:
     match value:
         case None:
             return ""
         case bool():
             return "yes" if value else "no"
+        case float():
+            return _Aligned(value)
         case list():
             return ", ".join(str(_for_reading(item)) for item in value)
         case {"id": number, "name": name}:

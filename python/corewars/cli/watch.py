@@ -48,9 +48,12 @@ def watch(client: Client, match_id: int, index: int, cps: int | None, from_cycle
         for event in client.replay(match_id, index, cps=pace, from_cycle=from_cycle):
             if event["event"] == "frame":
                 screen.show(event)
-                _draw(screen)
+                # Every later frame is drawn once its log has come.
+                if event["cycle"] == 0:
+                    _draw(screen)
             elif event["event"] == "log":
                 screen.log.extend(event["lines"])
+                _draw(screen)
     assert event["event"] == "end"
     print(*_lines(screen), _ending(meta, event), sep="\n")
 
