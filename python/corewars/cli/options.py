@@ -57,7 +57,7 @@ def load_warriors(
     warn: bool = True,
 ) -> list[Warrior]:
     """Assemble every file under the same rules, or exit with the errors of them all."""
-    sources = [_read(file) for file in files]
+    sources = [read_file(file) for file in files]
     rules = as_rules(ruleset or _declared_preset(sources))
     if overrides:
         rules = rules.replace(**dict(map(_override, overrides)))
@@ -83,7 +83,7 @@ def describe(rules: Rules) -> str:
     return f"custom ({rules.dialect}, core {rules.core_size}, {rules.max_cycles} cycles)"
 
 
-def _read(file: Path) -> bytes:
+def read_file(file: Path) -> bytes:
     try:
         return read_source(sys.stdin.fileno() if str(file) == "-" else file)
     except OSError as error:

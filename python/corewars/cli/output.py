@@ -30,16 +30,16 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     values = list(rows)
     numeric = [isinstance(value, int | float) for value in values[0]]
     table = [[printable(str(value)) for value in row] for row in (header, *values)]
-    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*table, strict=True)]
     for row in table:
         cells = []
         for text, width, right in zip(row, widths, numeric, strict=True):
-            padding = " " * (width - _width(text))
+            padding = " " * (width - text_width(text))
             cells.append(padding + text if right else text + padding)
         print("  ".join(cells).rstrip())
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
@@ -51,7 +51,7 @@ def show_diagnostics(origin: str | None, level: str, diagnostics: Iterable[Diagn
             lines.append(f"    {printable(item.source_line)}")
             if item.column <= len(item.source_line) + 1:
                 before = printable(item.source_line[: item.column - 1])
-                lines.append(f"    {' ' * _width(before)}^")
+                lines.append(f"    {' ' * text_width(before)}^")
         if item.fix:
             lines.append(f"    fix: {item.fix}")
         print(*map(printable, lines), sep="\n", file=sys.stderr)

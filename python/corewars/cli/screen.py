@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from corewars._client.results import Frame, Meta
 
-from .output import _width, printable
+from .output import printable, text_width
 
 _LOG_LINES = 6
 # From the 256-colour palette: for each warrior, its cells and its processes.
@@ -80,4 +80,4 @@ def _letter(mark: _Mark) -> str:
 
 def _fitted(text: str, columns: int) -> str:
     text = printable(text)
-    return text[: sum(width <= columns for width in accumulate(map(_width, text)))]
+    return text[: sum(width <= columns for width in accumulate(map(text_width, text)))]

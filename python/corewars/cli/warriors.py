@@ -9,7 +9,7 @@ from corewars import Client, Diagnostic, RefusedError
 from corewars._client.results import Remark, StoredWarrior, Submitted, WarriorBrief
 
 from .formats import Output
-from .options import PATH, _read
+from .options import PATH, read_file
 from .output import printable, show_diagnostics
 from .remote import ID, Exit, with_client, with_output
 
@@ -35,7 +35,7 @@ def list_warriors(client: Client, output: Output) -> None:
 def submit(client: Client, output: Output, file: Path, rules: str | None) -> None:
     """Store a warrior, and print its id."""
     try:
-        submitted = client.submit(_read(file), rules)
+        submitted = client.submit(read_file(file), rules)
     except RefusedError as error:
         if error.code != "assembly_failed":
             raise
