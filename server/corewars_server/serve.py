@@ -4,11 +4,9 @@ import asyncio
 import logging
 import signal
 import socket
-import sys
 from dataclasses import replace
 
 import hypercorn.asyncio
-from hypercorn import Config
 
 from . import datadir
 from .arena import Arena
@@ -16,11 +14,11 @@ from .errors import ArenaError, StartupError
 from .settings import Settings
 from .transports import app
 from .transports.guard import is_loopback
+from .transports.port import Port, PortConfig
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 2
-DEAD_PEER_SECONDS = 30
 MAX_MESSAGE_BYTES = 4096
 
 
@@ -38,7 +36,7 @@ async def _serve(settings: Settings) -> None:
     with _bind(settings) as listener:
         settings = replace(settings, port=listener.getsockname()[1])
         async with Arena.open(settings) as arena:
-            stop = _stop_on_signal(arena)
+            stop = _stop_on_signal(arena, listener)
             log.info("Starting on %s; a first start takes a few seconds", settings.data)
             # One left by a crash could point `corewars invite` at whatever has the port now.
             url_file = settings.data / datadir.SERVER_URL
@@ -47,15 +45,14 @@ async def _serve(settings: Settings) -> None:
             await arena.house_seated()
             if stop.is_set():
                 return
-            application = app.create(arena)
+            application = app.create(arena, listener)
             listener.listen()
             datadir.write_private(url_file, settings.local_url)
             log.info("The arena is open at %s, with MCP at %s/mcp", settings.url, settings.url)
             log.info("Add a player: corewars invite NAME --data %s", settings.data)
-            config = Config()
-            config.bind = [f"fd://{listener.detach()}"]
+            config = PortConfig(listener)
             config.errorlog = logging.getLogger("hypercorn")
-            config.graceful_timeout = GRACE_SECONDS
+            config.graceful_timeout = GRACE_SECONDS + 1
             config.websocket_max_message_size = MAX_MESSAGE_BYTES
             try:
                 await hypercorn.asyncio.serve(
@@ -65,16 +62,13 @@ async def _serve(settings: Settings) -> None:
                 url_file.unlink(missing_ok=True)
 
 
-def _bind(settings: Settings) -> socket.socket:
+def _bind(settings: Settings) -> Port:
     """Bound first, so that a busy port is reported at once; listened on only when ready."""
-    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    listener = Port(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # The kernel finds clients that have vanished: Hypercorn's pings would hold up a shutdown.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    if sys.platform == "linux":
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, DEAD_PEER_SECONDS)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_PEER_SECONDS * 1000)
     try:
         listener.bind((settings.host, settings.port))
     except OSError as error:
@@ -85,12 +79,13 @@ def _bind(settings: Settings) -> socket.socket:
     return listener
 
 
-def _stop_on_signal(arena: Arena) -> asyncio.Event:
+def _stop_on_signal(arena: Arena, listener: Port) -> asyncio.Event:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def begin_shutdown() -> None:
         arena.stop()
         stop.set()
+        loop.call_later(GRACE_SECONDS, listener.cut_all)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, begin_shutdown)

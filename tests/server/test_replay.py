@@ -2,10 +2,12 @@
 
 import json
 import signal
+import socket
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from server.harness import BOMBER, SITTER, Refusal, refusal
 from server.test_docs import DOCS, run
@@ -223,3 +225,17 @@ def test_shutdown_ends_a_replay(start_server):
         server.process.send_signal(signal.SIGTERM)
         assert list(stream)[-1][1]["error"]["code"] == "shutting_down"
     assert server.process.wait() == 0
+
+
+def test_a_client_that_never_reads_does_not_block_shutdown(start_server):
+    server = start_server()
+    paper = next(warrior for warrior in corewars.house("94x") if warrior.name == "SPORE.ZIP")
+    match = fight(server.player(), paper.source, paper.source, "94x", rounds=1, seed=1)
+    url, path = httpx.URL(server.url), f"/api/matches/{match}/rounds/0/replay?cps=0"
+    with socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stalled.connect((url.host, url.port))
+        stalled.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        # By the end of the same replay for someone else, the first has filled every buffer.
+        assert "event: end" in server.http.get(path).text
+        assert server.stop() == 0

@@ -1,7 +1,7 @@
 """The ASGI application: the guard in front of REST, MCP and the live feed."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from functools import partial
 from typing import Any
 
@@ -14,9 +14,10 @@ from ..settings import MAX_STALL_SECONDS
 from . import live, mcp, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
+from .port import Port
 
 
-def create(arena: Arena) -> App:
+def create(arena: Arena, port: Port) -> App:
     quart = rest.create(arena)
     # The guard checks Host and Origin for both transports, so the SDK's own check stays off.
     sessions = StreamableHTTPSessionManager(
@@ -31,11 +32,12 @@ def create(arena: Arena) -> App:
             yield
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        send = _impatient(send, lambda: port.cut(scope["client"]))
         if scope["type"] == "websocket":
-            await _until_hang_up(partial(live.serve, arena), scope, receive, _impatient(send))
+            await _until_hang_up(partial(live.serve, arena), scope, receive, send)
             return
         if scope["type"] != "http" or scope["path"] not in ("/mcp", "/mcp/"):
-            await quart(scope, receive, _impatient(send))
+            await quart(scope, receive, send)
             return
         scope["caller"] = await arena.authenticate(bearer_token(header(scope, "authorization")))
         if scope["caller"] == SPECTATOR and not arena.settings.trusted:
@@ -47,12 +49,15 @@ def create(arena: Arena) -> App:
     return Guard(dispatch, arena.settings)
 
 
-def _impatient(send: Send) -> Send:
-    """Raises TimeoutError once the client has stopped reading, on which Quart ends the reply."""
+def _impatient(send: Send, cut: Callable[[], None]) -> Send:
+    """Cuts off a client that has stopped reading. The app then sees it hang up."""
 
     async def timed(message: Any) -> None:
-        async with asyncio.timeout(MAX_STALL_SECONDS):
+        deadline = asyncio.get_running_loop().call_later(MAX_STALL_SECONDS, cut)
+        try:
             await send(message)
+        finally:
+            deadline.cancel()
 
     return timed
 

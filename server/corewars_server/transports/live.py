@@ -1,7 +1,5 @@
 """The live feed, over a websocket. Whatever the client sends is ignored."""
 
-from contextlib import suppress
-
 from ..arena import Arena
 from ..errors import NotFound
 from .guard import Receive, Scope, Send, header
@@ -17,7 +15,7 @@ async def serve(arena: Arena, scope: Scope, _receive: Receive, send: Send) -> No
         raise NotFound("not_found", f"the only websocket is {PATH}")
     caller = await arena.authenticate(bearer_token(header(scope, "authorization")))
     # Listening comes first, so a client misses nothing that it causes once connected.
-    with arena.open_stream(caller), arena.feed.listen() as listener, suppress(TimeoutError):
+    with arena.open_stream(caller), arena.feed.listen() as listener:
         await send({"type": "websocket.accept"})
         while (event := await listener.next()) is not None:
             await send({"type": "websocket.send", "text": event})
