@@ -63,7 +63,10 @@ def test_the_hosting_examples_run(start_server):
     assert server.admin.get_hill_standings(hill="94nop")["size"] == 30
 
 
-def test_the_players_examples_run(server, alice):
+def test_the_players_examples_run(start_server):
+    # On a shared server the example's code could already be on the hill.
+    server = start_server()
+    alice = server.player()
     env = {"URL": server.url, "TOKEN": alice.token}
     (program,) = blocks(API, "python")
     printed = run([sys.executable, "-c", program], server, **env)
