@@ -40,7 +40,7 @@ def test_no_argument_of_any_operation_causes_a_500(server, alice):
     warrior = alice.submit(BOMBER)
     sound = {"warrior_id": warrior, "opponent_id": warrior, "source": BOMBER, "name": "nobody!"}
     sound |= {"hill": "nohill", "ruleset": "norules", "visibility": "open"}
-    sound |= {"match_id": 1, "entry_id": 1, "index": 0}
+    sound |= {"match_id": 1, "entry_id": 1, "index": 0, "tournament_id": 2**30, "format": "swiss"}
     headers = {"Accept": "application/json", "Content-Type": "application/json"}
     for name, operation in REGISTRY.items():
         fields = operation.arguments.model_fields

@@ -44,7 +44,16 @@ def world(server):
         for mine, rounds in ((sitter, 20), (thief, 20), (sitter, 7))
     )
     attacked = owner.challenge(warrior_id=secret, opponent_id=sitter, rounds=20)["id"]
-    matches = [sat, stole, broken, attacked, entry["match_ids"][0]]
+    cup, open_cup = (
+        server.admin.create_tournament(name="Cup", format="swiss", ruleset="tiny", rounds=n)["id"]
+        for n in (4, 7)
+    )
+    owner.enter_tournament(tournament_id=cup, warrior_id=secret)
+    rival.enter_tournament(tournament_id=cup, warrior_id=sitter)
+    server.admin.start_tournament(tournament_id=cup)
+    final = rival.get_tournament(tournament_id=cup, stage=1)["games"][0]["match_id"]
+    rival.wait_for_match(match_id=final, timeout=60)
+    matches = [sat, stole, broken, attacked, entry["match_ids"][0], final]
     server.admin.set_visibility(ruleset="tiny", visibility="open")
     secrets = {
         "comment": "TOPSECRETNOTE",
@@ -110,6 +119,13 @@ def calls(world):
             {"warrior_id": newcomer, "hill": "tiny"},
             {"warrior_id": secret, "hill": "88"},
         ],
+        "list_tournaments": [{}],
+        "get_tournament": [{"tournament_id": world.cup, "stage": 1, "detail": d} for d in both],
+        "enter_tournament": [
+            {"tournament_id": world.open_cup, "warrior_id": id} for id in (sitter, secret)
+        ],
+        "create_tournament": [{"name": "Mine", "format": "swiss"}],
+        "start_tournament": [{"tournament_id": world.open_cup}],
         "wait_for_entry": [{"entry_id": world.entry["entry_id"], "detail": True}],
         "challenge": [
             {"warrior_id": sitter, "opponent_id": secret, "rounds": 4},

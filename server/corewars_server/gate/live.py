@@ -2,7 +2,7 @@
 
 from ..identity import SPECTATOR
 from ..store.tables import Hill, Match
-from ..views.live import HillUpdated, MatchFinished
+from ..views.live import HillUpdated, MatchFinished, TournamentUpdated
 from .stored import Gate
 
 
@@ -12,3 +12,7 @@ def match_finished(match: Match) -> str:
 
 def hill_updated(hill: Hill) -> str:
     return HillUpdated(hill=hill.name).model_dump_json()
+
+
+def tournament_updated(tournament_id: int) -> str:
+    return TournamentUpdated(tournament_id=tournament_id).model_dump_json()

@@ -1,6 +1,6 @@
 """Everything that a caller can do. Importing a module here registers its operations."""
 
-from . import hills, ladder, matches, players, rulesets, traces, warriors, workbench
+from . import hills, ladder, matches, players, rulesets, tournaments, traces, warriors, workbench
 from .registry import REGISTRY, Operation, invoke
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "matches",
     "players",
     "rulesets",
+    "tournaments",
     "traces",
     "warriors",
     "workbench",

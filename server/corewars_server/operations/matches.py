@@ -69,7 +69,7 @@ async def challenge(call: Call, args: Challenge) -> MatchView:
         call.gate.require_open_to_place(opponent, "seed")
     if rounds is None and ruleset.rounds is not None:
         call.gate.require_open_to_place(opponent, 'rounds="all"')
-    _check_work(ruleset, rounds)
+    check_work(ruleset, rounds)
     if warrior.ruleset_id != ruleset.id:
         await assemble(call, warrior, ruleset, "the opponent's ruleset")
     match = matches.new(Kind.CHALLENGE, ruleset, [warrior, opponent], rounds, args.seed)
@@ -151,7 +151,7 @@ async def with_round(call: Call, match_id: int, index: int) -> tuple[Match, Outc
     return match, outcomes
 
 
-def _check_work(ruleset: Ruleset, rounds: int | None) -> None:
+def check_work(ruleset: Ruleset, rounds: int | None) -> None:
     rules = ruleset.rules
     limit = min(MAX_ROUNDS, MAX_MATCH_CYCLES // rules.max_cycles)
     # "all" plays each placement twice, and there are fewer placements than cells.

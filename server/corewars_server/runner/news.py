@@ -12,7 +12,7 @@ from sqlmodel import Session
 from ..gate import live
 from ..store.database import Database
 from ..store.lookup import by_id
-from ..store.tables import PENDING, Entry, Hill, Match
+from ..store.tables import PENDING, Entry, Hill, Match, Registration, Tournament
 from .feed import Feed
 
 
@@ -20,6 +20,7 @@ from .feed import Feed
 def reported(database: Database, feed: Feed, *, synced: bool = True) -> Iterator[Session]:
     finished: dict[int, Match] = {}
     hill_ids: set[int] = set()
+    tournament_ids: set[int] = set()
 
     def note(session: Session, _context: object) -> None:
         for row in (*session.new, *session.dirty):
@@ -29,6 +30,10 @@ def reported(database: Database, feed: Feed, *, synced: bool = True) -> Iterator
                 hill_ids.add(row.hill_id)
             elif isinstance(row, Hill):
                 hill_ids.add(row.id)
+            elif isinstance(row, Registration):
+                tournament_ids.add(row.tournament_id)
+            elif isinstance(row, Tournament):
+                tournament_ids.add(row.id)
 
     with database.write(synced=synced) as session:
         event.listen(session, "after_flush", note)
@@ -36,5 +41,6 @@ def reported(database: Database, feed: Feed, *, synced: bool = True) -> Iterator
         session.flush()
         news = [live.match_finished(match) for match in finished.values()]
         news += [live.hill_updated(by_id(session, Hill, id)) for id in sorted(hill_ids)]
+        news += [live.tournament_updated(id) for id in sorted(tournament_ids)]
     for item in news:
         feed.publish(item)

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import corewars
 
-from ..store import entries, matches
+from ..store import entries, matches, tournaments
 from ..store.database import Database
 from ..store.lookup import by_id
 from ..store.tables import Entry, Kind, Match
@@ -126,15 +126,19 @@ class Workers:
             return "the engine failed; the server's log has the cause"
 
     def _record(self, claimed: Match, outcome: corewars.Match | str) -> list[int]:
-        """Store a result and any hill steps that it makes due. Returns the entries that ended."""
+        """Store a result and the steps that it makes due. Returns the entries that ended."""
         hill_id = self._hill_waiting_on(claimed)
         # A result follows from its synced seed, so losing it to a power cut costs only a replay.
-        with reported(self._database, self._feed, synced=hill_id is not None) as session:
+        # One that can lead to new seeds must be kept, or they would be drawn again.
+        synced = hill_id is not None or claimed.kind is Kind.TOURNAMENT
+        with reported(self._database, self._feed, synced=synced) as session:
             match = session.merge(claimed, load=False)
             if isinstance(outcome, str):
                 matches.record_failure(match, outcome)
             else:
                 matches.record(session, match, outcome)
+            if match.kind is Kind.TOURNAMENT:
+                tournaments.advance(session, match)
             return [] if hill_id is None else entries.advance(session, hill_id)
 
     def _hill_waiting_on(self, match: Match) -> int | None:

@@ -14,7 +14,7 @@ from .tables import PENDING, Contestant, Kind, Match, Outcomes, Ruleset, Status,
 
 
 class Head(NamedTuple):
-    """The oldest of a player's queued challenges, or of their queued hill matches."""
+    """The oldest of a player's queued matches of one kind."""
 
     player_id: int
     is_challenge: bool

@@ -10,6 +10,8 @@ from sqlmodel import Field, Relationship, SQLModel
 from corewars import Rules
 from corewars._ratings import Skill
 
+from ..brackets import Format
+
 # SQLite can only alter a constraint that has a name.
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
@@ -50,6 +52,15 @@ class Kind(StrEnum):
     CHALLENGE = "challenge"
     QUALIFYING = "qualifying"
     STANDING = "standing"
+    TOURNAMENT = "tournament"
+
+
+class Phase(StrEnum):
+    """How far a tournament has got."""
+
+    OPEN = "open"
+    RUNNING = "running"
+    DONE = "done"
 
 
 class Verdict(StrEnum):
@@ -228,6 +239,45 @@ class Outcomes(SQLModel, table=True):
     def winner(self, index: int) -> int | None:
         alive = self.survivors[index]
         return alive.bit_length() - 1 if alive.bit_count() == 1 else None
+
+
+class Tournament(Row, table=True):
+    name: str
+    format: Format = Field(sa_type=_words(Format))
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    # In each match; None is every placement.
+    rounds: int | None
+    status: Phase = Field(default=Phase.OPEN, sa_type=_words(Phase))
+    # The latest to be paired, from 1.
+    stage: int = 0
+
+    ruleset: Ruleset = _joined()
+
+
+class Registration(Row, table=True):
+    __table_args__ = (UniqueConstraint("tournament_id", "player_id"),)
+
+    tournament_id: int = Field(foreign_key="tournament.id")
+    player_id: int = Field(foreign_key="player.id")
+    warrior_id: int = Field(foreign_key="warrior.id")
+    # Its number in the draw, once the tournament has started.
+    draw: int | None = None
+
+    warrior: Warrior = _joined()
+
+
+class Fixture(Row, table=True):
+    """A tournament's game, between numbers in the draw. A bye has no second and no match."""
+
+    __table_args__ = (UniqueConstraint("tournament_id", "stage", "first"),)
+
+    tournament_id: int = Field(foreign_key="tournament.id")
+    stage: int
+    first: int
+    second: int | None
+    match_id: int | None = Field(default=None, foreign_key="match.id", index=True)
+
+    match: Match | None = _joined()
 
 
 class Pairing(SQLModel, table=True):

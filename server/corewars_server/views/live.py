@@ -15,3 +15,8 @@ class MatchFinished(BaseModel):
 class HillUpdated(BaseModel):
     type: Literal["hill_updated"] = "hill_updated"
     hill: str
+
+
+class TournamentUpdated(BaseModel):
+    type: Literal["tournament_updated"] = "tournament_updated"
+    tournament_id: int

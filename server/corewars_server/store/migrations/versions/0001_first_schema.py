@@ -114,7 +114,13 @@ def upgrade() -> None:
         sa.Column(
             "stage",
             sa.Enum(
-                "challenge", "qualifying", "standing", name="kind", native_enum=False, length=16
+                "challenge",
+                "qualifying",
+                "standing",
+                "tournament",
+                name="kind",
+                native_enum=False,
+                length=16,
             ),
             nullable=False,
         ),
@@ -157,7 +163,13 @@ def upgrade() -> None:
         sa.Column(
             "kind",
             sa.Enum(
-                "challenge", "qualifying", "standing", name="kind", native_enum=False, length=16
+                "challenge",
+                "qualifying",
+                "standing",
+                "tournament",
+                name="kind",
+                native_enum=False,
+                length=16,
             ),
             nullable=False,
         ),
@@ -289,3 +301,70 @@ def upgrade() -> None:
         "ratingchange",
         ["rating_id", "opponent_id", "id"],
     )
+
+    op.create_table(
+        "tournament",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column(
+            "format",
+            sa.Enum(
+                "round_robin", "elimination", "swiss", name="format", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column(
+            "status",
+            sa.Enum("open", "running", "done", name="phase", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["ruleset_id"], ["ruleset.id"], name=op.f("fk_tournament_ruleset_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tournament")),
+    )
+    op.create_table(
+        "registration",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("warrior_id", sa.Integer(), nullable=False),
+        sa.Column("draw", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_registration_player_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"], ["tournament.id"], name=op.f("fk_registration_tournament_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["warrior_id"], ["warrior.id"], name=op.f("fk_registration_warrior_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_registration")),
+        sa.UniqueConstraint(
+            "tournament_id", "player_id", name=op.f("uq_registration_tournament_id_player_id")
+        ),
+    )
+    op.create_table(
+        "fixture",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("second", sa.Integer(), nullable=True),
+        sa.Column("match_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_fixture_match_id")),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"], ["tournament.id"], name=op.f("fk_fixture_tournament_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_fixture")),
+        sa.UniqueConstraint(
+            "tournament_id", "stage", "first", name=op.f("uq_fixture_tournament_id_stage_first")
+        ),
+    )
+    op.create_index(op.f("ix_fixture_match_id"), "fixture", ["match_id"])
