@@ -27,6 +27,11 @@ REPLIES = {
     "get_match": results.StoredMatch,
     "wait_for_match": results.StoredMatch,
     "get_ladder": results.Ladder,
+    "list_tournaments": results.Tournaments,
+    "get_tournament": results.Tournament,
+    "enter_tournament": results.TournamentBrief,
+    "create_tournament": results.TournamentBrief,
+    "start_tournament": results.TournamentBrief,
     "create_player": results.Invitation,
 }
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}

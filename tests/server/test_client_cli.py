@@ -53,6 +53,26 @@ def test_every_format_holds_the_same_rows(run, alice):
         assert [line.rsplit(separator, 1) for line in shown[style].splitlines()] == cells
 
 
+def test_a_tournament_from_creation_to_standings(run, server, alice, bob):
+    def ask(user, *words):
+        return json.loads(run("tournaments", *words, "--format", "json", token=user.token).stdout)
+
+    assert ask(server.admin, "create", "Plain", "swiss")["ruleset"] == "cw88lite"
+    cup = ask(server.admin, "create", "Cup", "elimination", "--rules", "lp", "--rounds", 3)
+    assert (cup["format"], cup["ruleset"], cup["rounds"]) == ("elimination", "lp", 3)
+    assert ask(bob, "list", "--limit", 1) == [cup]
+    id, winner, loser = cup["id"], alice.submit(SITTER, "lp"), bob.submit(DUD, "lp")
+    ask(alice, "enter", id, winner)
+    assert ask(bob, "enter", id, loser)["entrants"] == 2
+    assert run("tournaments", "start", id).exit_code == 4
+    assert ask(server.admin, "start", id)["stages"] == 1
+    (game,) = ask(bob, "games", id, 1)
+    assert sorted(bob.wait_for_match(match_id=game["match_id"], timeout=60)["wins"]) == [0, 3]
+    assert [row["warrior_id"] for row in ask(bob, "standings", id)] == [winner, loser]
+    assert re.search(rf"{alice.name} +3 +1, 0, 0", run("tournaments", "standings", id).stdout)
+    assert run("tournaments", "games", id, 2).exit_code == 5
+
+
 def test_an_empty_list_is_still_well_formed(run):
     shown = [run("warriors", "list", "--format", style).stdout for style in FORMATS]
     assert shown == [

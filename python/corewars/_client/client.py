@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 from .._errors import whole_number
 from .._source import as_text
 from . import results
-from .results import Entry, Rounds, StoredMatch
+from .results import Entry, Rounds, StoredMatch, TournamentBrief
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _PAGE = 200
@@ -154,6 +154,43 @@ class Client:
             return reply[board], reply["next_before_ids"].get(board)
 
         return _paged(page, limit)
+
+    def tournaments(self, limit: int | None = None) -> list[TournamentBrief]:
+        """The tournaments, newest first: all of them, or the first `limit`."""
+
+        def page(**cursor: int | None) -> tuple[list[TournamentBrief], int | None]:
+            reply = self._call(results.Tournaments, "GET /api/tournaments", **cursor)
+            return reply["tournaments"], reply["next_before_id"]
+
+        return _paged(page, limit)
+
+    def tournament(self, tournament_id: int, stage: int | None = None) -> results.Tournament:
+        """A tournament's standings and, with `stage`, the games of that stage."""
+        route = "GET /api/tournaments/{id}"
+        return self._call(results.Tournament, route, id=tournament_id, stage=stage, detail=True)
+
+    def enter_tournament(self, tournament_id: int, warrior_id: int) -> TournamentBrief:
+        """Register a warrior, in place of any that you entered before."""
+        route = "POST /api/tournaments/{id}/entries"
+        return self._call(TournamentBrief, route, id=tournament_id, warrior_id=warrior_id)
+
+    def create_tournament(
+        self,
+        name: str,
+        format: results.Format,
+        ruleset: str | None = None,
+        *,
+        rounds: int | None = None,
+    ) -> TournamentBrief:
+        """For the admin: open a tournament for entries."""
+        route = "POST /api/tournaments"
+        return self._call(
+            TournamentBrief, route, name=name, format=format, ruleset=ruleset, rounds=rounds
+        )
+
+    def start_tournament(self, tournament_id: int) -> TournamentBrief:
+        """For the admin: close registration and begin play."""
+        return self._call(TournamentBrief, "POST /api/tournaments/{id}/start", id=tournament_id)
 
     def create_player(self, name: str) -> results.Invitation:
         """For the admin: a new player and their token, which is shown only once."""

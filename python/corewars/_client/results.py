@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 Status = Literal["queued", "running", "done", "error"]
 Hidden = Literal["(hidden)"]
 Board = Literal["warriors", "players", "models"]
+Format = Literal["round_robin", "elimination", "swiss"]
 Rounds = int | Literal["all"]
 
 
@@ -193,6 +194,49 @@ class Ladder(TypedDict):
     players: NotRequired[list[Rating]]
     models: NotRequired[list[Rating]]
     next_before_ids: dict[str, int]
+
+
+class TournamentBrief(TypedDict):
+    id: int
+    name: str
+    format: Format
+    ruleset: str
+    rounds: Rounds
+    status: Literal["open", "running", "done"]
+    entrants: int
+    stage: NotRequired[int]
+    stages: NotRequired[int]
+
+
+class Tournaments(TypedDict):
+    tournaments: list[TournamentBrief]
+    next_before_id: int | None
+
+
+class Place(TypedDict):
+    rank: int
+    warrior_id: int
+    name: str
+    player: str
+    points: int
+    record: list[int]
+    byes: NotRequired[int]
+    buchholz: NotRequired[int]
+    sonneborn_berger: NotRequired[int]
+    score: NotRequired[int]
+    draw: NotRequired[int]
+
+
+class Game(TypedDict):
+    warrior_ids: list[int]
+    match_id: NotRequired[int]
+    status: NotRequired[Status]
+    wins: NotRequired[list[int]]
+
+
+class Tournament(TournamentBrief):
+    standings: list[Place]
+    games: NotRequired[list[Game]]
 
 
 class Meta(TypedDict):

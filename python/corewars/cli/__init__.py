@@ -29,6 +29,7 @@ _ON_DEMAND = {
     "ladder": "ladder",
     "match": "matches",
     "standings": "hills",
+    "tournaments": "tournaments",
     "warriors": "warriors",
     "watch": "watch",
 }

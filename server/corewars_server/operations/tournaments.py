@@ -74,7 +74,7 @@ class PlaceView(BaseModel):
     name: str
     player: str
     points: int = Field(description="3 for a match won or a bye, and 1 for a draw.")
-    record: tuple[int, int, int] = Field(description="Matches won, drawn and lost.")
+    record: list[int] = Field(description="Matches won, drawn and lost.")
     byes: int | None = optional("With detail.")
     buchholz: int | None = optional("With detail: its opponents' points.")
     sonneborn_berger: int | None = optional("With detail: those, times what it took from each.")
@@ -217,7 +217,7 @@ def _place(
         name=warrior.name if detail else clipped(warrior.name, BRIEF_NAME_LENGTH),
         player=warrior.player,
         points=row.points,
-        record=(row.wins, row.draws, row.losses),
+        record=[row.wins, row.draws, row.losses],
     )
     if detail:
         view.byes, view.score = row.byes, row.score
