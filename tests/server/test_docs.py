@@ -42,7 +42,7 @@ def test_every_operation_is_documented(name):
     assert f"| `{signature}` | `{operation.method} {operation.path}` |" in API
 
 
-@pytest.mark.parametrize("command", ["serve", "invite", "mcp"])
+@pytest.mark.parametrize("command", ["serve", "invite", "mcp", "backup"])
 def test_every_option_is_documented(command):
     page = API if command == "mcp" else HOSTING
     parameters = app.commands[command].params

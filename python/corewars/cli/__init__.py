@@ -15,7 +15,7 @@ from .debug import debug
 from .explain import explain
 from .output import fail, show_diagnostics
 from .pmars import pmars
-from .server import invite, mcp, serve
+from .server import backup, invite, mcp, serve
 from .trace import trace
 from .tune import tune
 
@@ -63,6 +63,7 @@ class _App(click.Group):
         serve,
         mcp,
         invite,
+        backup,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

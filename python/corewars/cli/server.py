@@ -1,4 +1,4 @@
-"""`corewars serve`, `mcp` and `invite`. The server is imported only when one of them runs."""
+"""`corewars serve`, `mcp`, `invite` and `backup`. The server is imported only when one runs."""
 
 import json
 import os
@@ -18,13 +18,16 @@ data_option = click.option(
     metavar="DIR",
     help="The folder for the database and admin.token.",
 )
+database_option = click.option(
+    "--database", metavar="URL", help="A SQLite URL, instead of DIR/arena.db."
+)
 
 
 @click.command(context_settings={"auto_envvar_prefix": "COREWARS"})
 @data_option
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
-@click.option("--database", metavar="URL", help="A SQLite URL, instead of DIR/arena.db.")
+@database_option
 @click.option(
     "--public-url",
     metavar="URL",
@@ -105,3 +108,28 @@ def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     print(printable(invitation["token"]))
     print("\nMCP client configuration:")
     print(json.dumps({"mcpServers": {"corewars": server}}, indent=2))
+
+
+@click.command(context_settings={"auto_envvar_prefix": "COREWARS"})
+@click.argument("file", type=PATH)
+@data_option
+@database_option
+def backup(file: Path, data: Path, database: str | None) -> None:
+    """Copy an arena's database to a new FILE, whether or not its server is running."""
+    import sqlite3
+
+    from corewars_server.errors import StartupError
+    from corewars_server.settings import Settings
+    from corewars_server.store.backup import copy
+    from corewars_server.store.database import sqlite_file
+
+    try:
+        source = sqlite_file(Settings(data=data, database=database).database_url)
+        copy(source, file)
+    except StartupError as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"cannot create {file}: {error.strerror}")
+    except sqlite3.Error as error:
+        fail(f"cannot back up {source}: {error}")
+    print(printable(f"Backed up {source} to {file}"))

@@ -18,7 +18,7 @@ from ..errors import StartupError
 
 class Database:
     def __init__(self, url: str) -> None:
-        self.path = _sqlite_file(url)
+        self.path = sqlite_file(url)
         # Parameters hold sources, which must stay out of the log.
         self._engine = create_engine(url, pool_size=16, hide_parameters=True)
         event.listen(self._engine, "connect", _configure)
@@ -64,7 +64,7 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def _sqlite_file(url: str) -> Path:
+def sqlite_file(url: str) -> Path:
     problem = StartupError("--database must name a SQLite file, such as sqlite:///arena.db")
     try:
         parsed = make_url(url)
