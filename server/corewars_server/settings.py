@@ -12,6 +12,8 @@ DEFAULT_RULESET = "cw88lite"
 MAX_BODY_BYTES = 2 * 1024 * 1024
 MAX_ROUNDS = 10_000
 MAX_MATCH_CYCLES = 200_000_000
+# Every round clears the core, which the limits on cycles do not count.
+MAX_CORE_SIZE = 65_536
 MAX_WAIT_SECONDS = 60
 # For one workbench call, over all its opponents and versions.
 MAX_WORKBENCH_ROUNDS = 200_000

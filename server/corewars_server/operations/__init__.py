@@ -1,11 +1,23 @@
 """Everything that a caller can do. Importing a module here registers its operations."""
 
-from . import hills, ladder, matches, players, rulesets, tournaments, traces, warriors, workbench
+from . import (
+    administration,
+    hills,
+    ladder,
+    matches,
+    players,
+    rulesets,
+    tournaments,
+    traces,
+    warriors,
+    workbench,
+)
 from .registry import REGISTRY, Operation, invoke
 
 __all__ = [
     "REGISTRY",
     "Operation",
+    "administration",
     "hills",
     "invoke",
     "ladder",

@@ -54,6 +54,10 @@ Name = Annotated[
     AfterValidator(_storable),
     BeforeValidator(_digits_as_text),
 ]
+# Fit for a URL and a `;redcode-NAME` line. Lookups fold to lower case.
+NewName = Annotated[
+    str, Field(max_length=24, pattern=r"^[a-z0-9][a-z0-9_-]*$"), BeforeValidator(_digits_as_text)
+]
 Id = Annotated[int, Field(ge=1, lt=2**31), Number]
 Timeout = Annotated[
     float,

@@ -21,6 +21,8 @@ from .warriors import assemble
 BRIEF_RESULTS = 5
 BRIEF_NAME_LENGTH = 24
 
+HillSize = Annotated[int, Field(ge=2, le=100), Number]
+
 
 class HillView(BaseModel):
     name: str
@@ -130,7 +132,7 @@ class EntryView(BaseModel):
 
 class ConfigureHill(Arguments):
     hill: Name
-    size: Annotated[int, Field(ge=2, le=100), Number] | None = None
+    size: HillSize | None = None
     cooldown_seconds: Annotated[int, Field(ge=0, le=86_400), Number] | None = None
     player_cap: Annotated[int, Field(ge=1, le=100), Number] | None = None
 
@@ -139,7 +141,7 @@ class ConfigureHill(Arguments):
 async def list_hills(call: Call, args: Arguments) -> Hills:
     """List the hills, with their rulesets, sizes and limits on entering."""
     return await call.arena.read(
-        lambda session: Hills(hills=[_hill(session, hill) for hill in every(session, Hill)])
+        lambda session: Hills(hills=[hill_view(session, hill) for hill in every(session, Hill)])
     )
 
 
@@ -156,7 +158,7 @@ async def get_hill_standings(call: Call, args: GetStandings) -> Standings:
             cells = standings.cross_table(session, hill)
             for row in rows:
                 row.against = [cells.get((row.warrior_id, other.warrior_id)) for other in rows]
-        return Standings(**dict(_hill(session, hill)), standings=rows)
+        return Standings(**dict(hill_view(session, hill)), standings=rows)
 
     return await call.arena.read(load)
 
@@ -219,15 +221,15 @@ async def configure_hill(call: Call, args: ConfigureHill) -> HillView:
         if args.size is not None and args.size < hill.size:
             if entries.pending_on(session, hill.id):
                 raise Conflict("hill_busy", "a hill cannot shrink while entries are unfinished")
-            if args.size < (residents := _hill(session, hill).residents):
+            if args.size < (residents := hill_view(session, hill).residents):
                 raise Conflict("hill_too_full", f"the hill has {residents} residents")
         hill.sqlmodel_update(args.model_dump(exclude={"hill"}, exclude_none=True))
-        return _hill(session, hill)
+        return hill_view(session, hill)
 
     return await call.arena.write(change)
 
 
-def _hill(session: Session, hill: Hill) -> HillView:
+def hill_view(session: Session, hill: Hill) -> HillView:
     return HillView(
         name=hill.name,
         ruleset=hill.ruleset.name,

@@ -1,5 +1,6 @@
 """Rulesets: what they are, how to write for them, and how much they reveal."""
 
+from contextlib import suppress
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -7,9 +8,12 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlmodel import Session
 
+import corewars
+
 from ..settings import DEFAULT_RULESET
 from ..store.lookup import by_name, every
 from ..store.tables import Ruleset, Visibility
+from ..store.warriors import assembled
 from .arguments import Arguments, Name
 from .registry import ADMINS, ANYONE, Call, operation
 
@@ -51,7 +55,7 @@ class SetVisibility(Arguments):
 async def list_rulesets(call: Call, args: Arguments) -> Rulesets:
     """List the rulesets that a warrior can be written for. cw88lite is the one to learn first."""
     rulesets = await call.arena.read(lambda session: every(session, Ruleset))
-    return Rulesets(default=DEFAULT_RULESET, rulesets=[_brief(ruleset) for ruleset in rulesets])
+    return Rulesets(default=DEFAULT_RULESET, rulesets=[brief(ruleset) for ruleset in rulesets])
 
 
 @operation("GET /api/rulesets/{ruleset}", ANYONE)
@@ -66,7 +70,7 @@ async def get_rules(call: Call, args: GetRules) -> RulesView:
         visibility=ruleset.visibility,
         settings={key: value for key, value in ruleset.settings.items() if value and key != "name"},
         primer="".join(_page(page, ruleset) for page in pages),
-        examples=[_page(page, ruleset) for page in EXAMPLES],
+        examples=_examples(ruleset),
     )
 
 
@@ -79,14 +83,24 @@ async def set_visibility(call: Call, args: SetVisibility) -> RulesetBrief:
     def change(session: Session) -> RulesetBrief:
         ruleset = by_name(session, Ruleset, args.ruleset)
         ruleset.visibility = args.visibility
-        return _brief(ruleset)
+        return brief(ruleset)
 
     return await call.arena.write(change)
 
 
-def _brief(ruleset: Ruleset) -> RulesetBrief:
+def brief(ruleset: Ruleset) -> RulesetBrief:
     facts = {"name": ruleset.name, "visibility": ruleset.visibility}
     return RulesetBrief.model_validate(ruleset.settings | facts)
+
+
+def _examples(ruleset: Ruleset) -> list[str]:
+    """Those that assemble: a custom ruleset may ban what one of them uses."""
+    legal = []
+    for source in (_page(page, ruleset) for page in EXAMPLES):
+        with suppress(corewars.AssemblyError):
+            assembled(source, ruleset.rules)
+            legal.append(source)
+    return legal
 
 
 def _page(name: str, ruleset: Ruleset) -> str:
