@@ -12,6 +12,12 @@ PATHS = ["/", "/api/health", "/api/hills/nano", "/api/warriors", "/mcp", "/nowhe
 AWKWARD = [None, True, -1, 1.5, 2**63, 10**400, "", "\0", "\ud800", "x" * 5000, "../", [], {"a": 1}]
 
 
+@pytest.fixture(scope="module")
+def server(start_module_server):
+    """Odd arguments that happen to be valid leave rulesets and hills behind."""
+    return start_module_server()
+
+
 @pytest.mark.parametrize("path", PATHS)
 def test_foreign_hosts_and_origins_are_refused_everywhere(server, alice, path):
     def sent(**headers):
