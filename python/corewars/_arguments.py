@@ -110,7 +110,7 @@ def match_programs(
     warriors: Sequence[Warrior], rules: Rules, plan: "_core._Plan", seats: int
 ) -> list[_core.Program]:
     if plan is None:
-        rounds = 2 * (rules.core_size - 2 * rules.min_separation + 1)
+        rounds = 2 * rules.distances
     else:
         rounds = plan[1] if isinstance(plan, tuple) else len(plan)
     return [program_for(warrior, rules, rounds, seats) for warrior in warriors]

@@ -75,6 +75,11 @@ class Rules:
         """Whether a warrior may use LDP or STP."""
         return self.dialect == "icws94" and not {"LDP", "STP"} <= self.banned_opcodes
 
+    @property
+    def distances(self) -> int:
+        """How many distances apart two warriors can load. `cw88lite` draws from a few less."""
+        return self.core_size - 2 * self.min_separation + 1
+
     def check_fit(self, warriors: int) -> None:
         """Raise SettingsError unless this many warriors can be loaded."""
         if warriors > _core.MAX_WARRIORS:

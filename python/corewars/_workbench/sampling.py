@@ -58,8 +58,9 @@ def decks(warriors: Sequence[Warrior], opponents: Sequence[Warrior], seed: int) 
 
 def _span(rules: Rules, second_length: int) -> int:
     """How many addresses the second mover can load at."""
-    spare = rules.core_size - 2 * rules.min_separation
-    return max(1, spare - second_length) if rules.dialect == "cw88lite" else spare + 1
+    if rules.dialect == "cw88lite":
+        return max(1, rules.distances - 1 - second_length)
+    return rules.distances
 
 
 class Meter:

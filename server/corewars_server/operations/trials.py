@@ -97,7 +97,7 @@ class Bench:
         if asked == "all" and self.trial.ruleset.rounds is not None:
             self.trial.require_open_to_place('rounds="all"')
         rules = self.trial.ruleset.rules
-        every = 2 * (rules.core_size - 2 * rules.min_separation + 1)
+        every = 2 * rules.distances
         rounds = self.afford(
             "rounds", every if asked == "all" else asked, default or every, cost=cost
         )

@@ -73,7 +73,7 @@ def _series(seed: int) -> Iterator[int]:
 
 
 def _span(rules: Rules) -> int:
-    return rules.core_size - 2 * rules.min_separation + 1
+    return rules.distances
 
 
 def _address(rules: Rules, draw: int) -> int:
