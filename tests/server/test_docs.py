@@ -15,6 +15,7 @@ from corewars_server.operations import REGISTRY
 
 DOCS = Path(__file__).parents[2] / "docs"
 API, HOSTING, LADDER = ((DOCS / f"{name}.md").read_text() for name in ("api", "server", "ladder"))
+MANUAL = "".join(page.read_text() for page in DOCS.glob("*.md"))
 
 
 def blocks(page, language):
@@ -39,7 +40,7 @@ def run(command, server, **env):
 def test_every_operation_is_documented(name):
     operation = REGISTRY[name]
     signature = f"{name}({', '.join(operation.arguments.model_fields)})"
-    assert f"| `{signature}` | `{operation.method} {operation.path}` |" in API
+    assert f"| `{signature}` | `{operation.method} {operation.path}` |" in MANUAL
 
 
 @pytest.mark.parametrize("command", ["serve", "invite", "mcp", "backup"])

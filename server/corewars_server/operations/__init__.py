@@ -1,31 +1,11 @@
-"""Everything that a caller can do. Importing a module here registers its operations."""
+"""Everything that a caller can do. Each module here registers its operations when imported."""
 
-from . import (
-    administration,
-    hills,
-    ladder,
-    matches,
-    players,
-    rulesets,
-    tournaments,
-    traces,
-    warriors,
-    workbench,
-)
+from importlib import import_module
+from pkgutil import walk_packages
+
 from .registry import REGISTRY, Operation, invoke
 
-__all__ = [
-    "REGISTRY",
-    "Operation",
-    "administration",
-    "hills",
-    "invoke",
-    "ladder",
-    "matches",
-    "players",
-    "rulesets",
-    "tournaments",
-    "traces",
-    "warriors",
-    "workbench",
-]
+__all__ = ["REGISTRY", "Operation", "invoke"]
+
+for module in walk_packages(__path__, f"{__name__}."):
+    import_module(module.name)

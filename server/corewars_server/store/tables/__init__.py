@@ -1,0 +1,42 @@
+"""The schema. A change here needs a revision in `migrations/versions`."""
+
+from . import audit, grants
+from .base import PENDING, Kind, Row, Status, now, rounds_or_all
+from .hills import Entry, Hill, Verdict
+from .matches import Contestant, Match, Outcomes
+from .players import Player, Role, Token
+from .ratings import Board, Pairing, Rating, RatingChange, Skilled
+from .tournaments import Fixture, Phase, Registration, Tournament
+from .warriors import Ruleset, Visibility, Warrior
+
+__all__ = [
+    "PENDING",
+    "Board",
+    "Contestant",
+    "Entry",
+    "Fixture",
+    "Hill",
+    "Kind",
+    "Match",
+    "Outcomes",
+    "Pairing",
+    "Phase",
+    "Player",
+    "Rating",
+    "RatingChange",
+    "Registration",
+    "Role",
+    "Row",
+    "Ruleset",
+    "Skilled",
+    "Status",
+    "Token",
+    "Tournament",
+    "Verdict",
+    "Visibility",
+    "Warrior",
+    "audit",
+    "grants",
+    "now",
+    "rounds_or_all",
+]

@@ -1,0 +1,1 @@
+"""The audit log, and the replies that idempotency keys stand for."""

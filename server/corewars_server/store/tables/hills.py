@@ -1,0 +1,55 @@
+"""Hills and the entries to them."""
+
+from enum import StrEnum
+
+from sqlalchemy import Index
+from sqlmodel import Field
+
+from .base import Kind, Row, Status, joined, words
+from .warriors import Ruleset, Warrior
+
+
+class Verdict(StrEnum):
+    ADMITTED = "admitted"
+    REJECTED = "rejected"
+
+
+class Hill(Row, table=True):
+    name: str = Field(unique=True)
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    # None is every placement.
+    rounds: int | None
+    size: int
+    cooldown_seconds: int = 10
+    player_cap: int = 3
+
+    ruleset: Ruleset = joined()
+
+
+class Entry(Row, table=True):
+    """One attempt on a hill. The hill's residents are its seated entries."""
+
+    __table_args__ = (
+        Index(None, "hill_id", "seated"),
+        Index(None, "status", "hill_id"),
+        Index(None, "player_id", "hill_id", "id"),
+    )
+
+    hill_id: int = Field(foreign_key="hill.id")
+    warrior_id: int = Field(foreign_key="warrior.id")
+    player_id: int = Field(foreign_key="player.id")
+    # Under the hill's rules, which need not be the warrior's own.
+    hash: str
+    status: Status = Field(default=Status.QUEUED, sa_type=words(Status))
+    stage: Kind = Field(default=Kind.QUALIFYING, sa_type=words(Kind))
+    verdict: Verdict | None = Field(default=None, sa_type=words(Verdict))
+    reason: str | None = None
+    rank: int | None = None
+    score: float | None = None
+    evicts_entry_id: int | None = Field(default=None, foreign_key="entry.id")
+    seated: bool = False
+    # How many later admissions it has survived.
+    age: int = 0
+
+    hill: Hill = joined()
+    warrior: Warrior = joined()

@@ -1,0 +1,32 @@
+"""Players and their tokens."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlmodel import Field
+
+from .base import Row, words
+
+
+class Role(StrEnum):
+    SPECTATOR = "spectator"
+    PLAYER = "player"
+    ADMIN = "admin"
+    HOUSE = "house"
+
+
+class Player(Row, table=True):
+    name: str
+    folded_name: str = Field(unique=True)
+    role: Role = Field(sa_type=words(Role))
+    model: str | None = None
+
+    @property
+    def is_house(self) -> bool:
+        return self.role is Role.HOUSE
+
+
+class Token(Row, table=True):
+    player_id: int = Field(foreign_key="player.id", index=True)
+    digest: str = Field(unique=True)
+    revoked_at: datetime | None = None

@@ -1,0 +1,76 @@
+"""The ladder."""
+
+from enum import StrEnum
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from corewars._ratings import Skill
+
+from .base import Row, joined, words
+from .warriors import Warrior
+
+
+class Board(StrEnum):
+    """What a ladder ranks."""
+
+    WARRIORS = "warriors"
+    PLAYERS = "players"
+    MODELS = "models"
+
+
+class Pairing(SQLModel, table=True):
+    """Two listings, each with its owner, whose one rated game has been played."""
+
+    ruleset_id: int = Field(foreign_key="ruleset.id", primary_key=True)
+    # Made from hashes, so it is as secret as they are.
+    digest: str = Field(primary_key=True)
+    match_id: int = Field(foreign_key="match.id")
+
+
+class Skilled(Row):
+    mu: float = Skill().mu
+    sigma: float = Skill().sigma
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mu, self.sigma)
+
+
+class Rating(Skilled, table=True):
+    __table_args__ = (
+        UniqueConstraint("ruleset_id", "board", "subject"),
+        Index(None, "ruleset_id", "board", "rating", "id"),
+    )
+
+    ruleset_id: int = Field(foreign_key="ruleset.id")
+    board: Board = Field(sa_type=words(Board))
+    # A warrior's id, or a player's or model's name.
+    subject: str
+    warrior_id: int | None = Field(default=None, foreign_key="warrior.id")
+    # `skill.rating`, stored for the index.
+    rating: float = Skill().rating
+    games: int = 0
+
+    warrior: Warrior | None = joined()
+
+
+class RatingChange(Skilled, table=True):
+    """One side of a game, with the skill that it led to."""
+
+    __table_args__ = (
+        Index(None, "rating_id", "id"),
+        Index(None, "rating_id", "opponent_id", "id"),
+    )
+
+    rating_id: int = Field(foreign_key="rating.id")
+    opponent_id: int = Field(foreign_key="rating.id")
+    match_id: int = Field(foreign_key="match.id")
+    # This side's score less the other's.
+    lead: int
+    # Running totals against this opponent, so that a head-to-head record is one row.
+    wins: int
+    draws: int
+    losses: int
+
+    opponent: Rating = joined(foreign_keys="RatingChange.opponent_id")
