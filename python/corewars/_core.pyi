@@ -96,6 +96,7 @@ class Stepper:
         programs: Sequence[Program],
         plan: _Plan,
         index: int,
+        earlier: int,
         progress: Callable[[int, int], object] | None,
     ) -> Self: ...
     @property

@@ -85,7 +85,7 @@ class Simulation:
             plan = match_plan(seats, self.rules, index + 1 if rounds is None else rounds, seed)
         self.seed = plan[0] if isinstance(plan, tuple) else None
         self._programs = match_programs(warriors, self.rules, plan, max(seats, 2))
-        self._start = self.rules.native, self._programs, plan, index, progress
+        self._plan, self._index, self._progress = plan, index, progress
         self._addresses: set[int] = set()
         self._lines: set[tuple[int, int]] = set()
         self._watched: set[int] = set()
@@ -95,10 +95,14 @@ class Simulation:
 
     def restart(self) -> None:
         """Go back to the start of the round. Breakpoints stay."""
-        try:
-            self._round = _core.Stepper(*self._start)
-        except IndexError as error:
-            raise SettingsError(str(error)) from None
+        self._load(earlier=0)
+        self._behind = self._index > 0 and any(one.uses_pspace for one in self._programs)
+
+    def catch_up(self) -> None:
+        """With p-space, play the match's earlier rounds now, and not at the first step."""
+        if self._behind:
+            self._load(earlier=self._index)
+            self._behind = False
 
     @property
     def over(self) -> bool:
@@ -138,6 +142,7 @@ class Simulation:
 
     def pspace(self, warrior: int = 0) -> tuple[int, ...]:
         """Empty unless some warrior has LDP or STP."""
+        self.catch_up()
         return tuple(self._round.pspace(self._seat(warrior)))
 
     def cell(self, address: int) -> Cell:
@@ -155,6 +160,7 @@ class Simulation:
 
     def step(self) -> Step | None:
         """Run one warrior's instruction. None once the round is over."""
+        self.catch_up()
         if (row := self._round.step()) is None:
             return None
         cycle, warrior, pc, instruction, origin, foreign, wrote, after, spawned = row
@@ -177,6 +183,7 @@ class Simulation:
             last = min(last, whole_number("the cycle", through, 0, _core.MAX_CYCLES))
         stops = [*self._addresses], [*self._lines], [*self._watched]
         while not self.over and self.cycle <= last:
+            self.catch_up()
             if self._round.run_through(min(last, self.cycle + _STRETCH), *stops):
                 return True
         return False
@@ -208,6 +215,14 @@ class Simulation:
     def __repr__(self) -> str:
         names = " vs ".join(repr(warrior.name) for warrior in self.warriors)
         return f"<Simulation {names}, {'ended in' if self.over else 'at'} cycle {self.cycle}>"
+
+    def _load(self, earlier: int) -> None:
+        try:
+            self._round = _core.Stepper(
+                self.rules.native, self._programs, self._plan, self._index, earlier, self._progress
+            )
+        except IndexError as error:
+            raise SettingsError(str(error)) from None
 
     def _seat(self, warrior: int) -> int:
         return whole_number("warrior", warrior, 0, len(self.warriors) - 1)

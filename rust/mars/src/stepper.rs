@@ -85,11 +85,11 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    /// At the start of one of a match's rounds. With p-space, the earlier ones are played first.
-    pub fn new(battle: &Battle, round: usize, crew: Crew) -> Result<Self, Stopped> {
+    /// At the start of one of a match's rounds, with the p-spaces that its first `earlier` leave.
+    pub fn new(battle: &Battle, round: usize, earlier: usize, crew: Crew) -> Result<Self, Stopped> {
         let begin = |(): &mut (), _, worker: &mut Worker| {
             let mut mars = Mars::new(battle.rules);
-            battle.begin_at(&mut mars, round, worker).map(|()| mars)
+            battle.begin_at(&mut mars, earlier, worker).map(|()| mars)
         };
         let mut mars = crew.run(1, || (), begin)?.remove(0);
         let size = battle.rules.core_size;

@@ -52,13 +52,15 @@ impl Stepper {
         programs: Vec<Py<Program>>,
         plan: Plan,
         index: usize,
+        earlier: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let (warriors, schedule) = (&warriors(&programs), &schedule(plan)?);
         let battle = Battle { rules: rules.engine, warriors, schedule };
         let positions = battle.placement(check_round(&battle, index)?).positions.to_vec();
-        let round =
-            watched(py, None, progress, 1, |crew| mars::Stepper::new(&battle, index, crew))?;
+        let round = watched(py, None, progress, 1, |crew| {
+            mars::Stepper::new(&battle, index, earlier, crew)
+        })?;
         Ok(Self { round: Mutex::new(round), positions })
     }
 
