@@ -134,3 +134,41 @@ def test_the_manuals_example_runs(server, alice, bob):
     printed = run(["sh", "-ec", script], server, **env)
     for key in ("match_id", "buchholz", "sonneborn_berger", "score", "draw"):
         assert f'"{key}":' in printed
+
+
+def test_a_player_may_withdraw_until_the_start(server, alice):
+    cup, others = create(server, "swiss", [SITTER, DUD])
+    warrior = alice.submit(DUD)
+    alice.enter_tournament(**cup, warrior_id=warrior)
+    with listening(server.spectator) as feed:
+        assert alice.withdraw_from_tournament(**cup)["entrants"] == 2
+        assert feed.read() == {"type": "tournament_updated", **cup}
+    assert [row["warrior_id"] for row in alice.get_tournament(**cup)["standings"]] == others
+    assert refusal(alice.withdraw_from_tournament, **cup).code == "not_entered"
+    alice.enter_tournament(**cup, warrior_id=warrior)
+    assert alice.wait_for_tournament(**cup, timeout=0.01)["status"] == "open"
+    server.admin.start_tournament(**cup)
+    assert refusal(alice.withdraw_from_tournament, **cup).code == "tournament_started"
+    assert alice.wait_for_tournament(**cup, timeout=60)["status"] == "done"
+    assert refusal(server.admin.cancel_tournament, **cup).code == "tournament_done"
+    assert refusal(alice.wait_for_tournament, tournament_id=2**30).status == 404
+
+
+def test_a_cancelled_tournament_takes_no_entries_and_never_starts(server, alice):
+    cup, _ = create(server, "swiss", [SITTER, DUD])
+    assert refusal(alice.cancel_tournament, **cup).status == 403
+    assert "stage" not in server.admin.cancel_tournament(**cup)
+    assert alice.wait_for_tournament(**cup, timeout=60)["status"] == "cancelled"
+    assert refusal(server.admin.start_tournament, **cup).code == "tournament_cancelled"
+    late = refusal(alice.enter_tournament, **cup, warrior_id=alice.submit(DUD))
+    assert late.code == "tournament_cancelled"
+
+
+def test_cancelling_plays_out_the_stage_and_pairs_no_other(server):
+    cup, _ = create(server, "round_robin", [SITTER] * 8, ruleset="94nop", rounds=250)
+    server.admin.start_tournament(**cup)
+    stage = server.admin.cancel_tournament(**cup)["stage"]
+    for game in server.admin.get_tournament(**cup, stage=stage)["games"]:
+        assert server.admin.wait_for_match(match_id=game["match_id"], timeout=60)["ties"] == 250
+    view = server.admin.get_tournament(**cup)
+    assert (view["status"], view["stage"]) == ("cancelled", stage)

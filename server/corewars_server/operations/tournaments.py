@@ -1,5 +1,7 @@
 """Tournaments: creating, entering, starting and following one."""
 
+import asyncio
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -10,13 +12,14 @@ import corewars
 from .. import brackets
 from ..brackets import Format
 from ..errors import Invalid, NotFound
+from ..gate import live
 from ..settings import DEFAULT_RULESET, MAX_ENTRANTS, MAX_ROUNDS
 from ..store import tournaments
 from ..store.lookup import by_id, by_name
 from ..store.tables import Fixture, Phase, Ruleset, Status, Tournament, Warrior, rounds_or_all
 from ..text import clipped, one_line
 from ..views.stored import WarriorRef, optional
-from .arguments import Arguments, Id, Name, Number, Page
+from .arguments import Arguments, Id, Name, Number, Page, Timeout
 from .hills import BRIEF_NAME_LENGTH
 from .matches import check_work
 from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
@@ -45,6 +48,10 @@ class EnterTournament(OneTournament):
 class GetTournament(OneTournament):
     stage: Id | None = Field(default=None, description="Add this stage's games, from 1.")
     detail: bool = Field(default=False, description="List every entrant, with tie-breaks.")
+
+
+class WaitForTournament(OneTournament):
+    timeout: Timeout = 30
 
 
 class TournamentBrief(BaseModel):
@@ -130,7 +137,7 @@ async def list_tournaments(call: Call, args: Page) -> Tournaments:
 async def enter_tournament(call: Call, args: EnterTournament) -> Registered:
     """Register your warrior for an open tournament from list_tournaments. You have one place:
     entering again replaces your warrior. Once the admin starts it, follow it with
-    get_tournament."""
+    wait_for_tournament."""
     tournament, warrior = await call.arena.read(
         lambda session: (
             by_id(session, Tournament, args.tournament_id),
@@ -158,6 +165,18 @@ async def enter_tournament(call: Call, args: EnterTournament) -> Registered:
     return await call.arena.write(enter)
 
 
+@operation("DELETE /api/tournaments/{tournament_id}/entries", PLAYERS)
+async def withdraw_from_tournament(call: Call, args: OneTournament) -> TournamentBrief:
+    """Give up your place in a tournament that has not started."""
+
+    def withdraw(session: Session) -> TournamentBrief:
+        tournament = by_id(session, Tournament, args.tournament_id)
+        tournaments.withdraw(session, tournament, call.caller.player_id)
+        return _brief(session, tournament)
+
+    return await call.arena.write(withdraw)
+
+
 @operation("POST /api/tournaments/{tournament_id}/start", ADMINS)
 async def start_tournament(call: Call, args: OneTournament) -> TournamentBrief:
     """Close a tournament's registration and make the draw. It then plays to its end by itself."""
@@ -170,10 +189,23 @@ async def start_tournament(call: Call, args: OneTournament) -> TournamentBrief:
     return await call.arena.write(start, queues_matches=True)
 
 
+@operation("POST /api/tournaments/{tournament_id}/cancel", ADMINS)
+async def cancel_tournament(call: Call, args: OneTournament) -> TournamentBrief:
+    """End an open or running tournament for good, with no winner. The matches of a stage under
+    way are still played and rated, but no further stage is paired."""
+
+    def cancel(session: Session) -> TournamentBrief:
+        tournament = by_id(session, Tournament, args.tournament_id)
+        tournaments.cancel(tournament)
+        return _brief(session, tournament)
+
+    return await call.arena.write(cancel)
+
+
 @operation("GET /api/tournaments/{tournament_id}", ANYONE)
 async def get_tournament(call: Call, args: GetTournament) -> TournamentView:
-    """Get a tournament's status (open, running or done) and its best 10 entrants; once it is
-    done, rank 1 has won. Give a stage for its games, each with a match_id for get_match."""
+    """Get a tournament's status (open, running, done or cancelled) and its best 10 entrants; once
+    it is done, rank 1 has won. Give a stage for its games, each with a match_id for get_match."""
 
     def load(session: Session) -> TournamentView:
         tournament = by_id(session, Tournament, args.tournament_id)
@@ -193,6 +225,24 @@ async def get_tournament(call: Call, args: GetTournament) -> TournamentView:
     return await call.arena.read(load)
 
 
+@operation("GET /api/tournaments/{tournament_id}/wait", ANYONE)
+async def wait_for_tournament(call: Call, args: WaitForTournament) -> TournamentView:
+    """Wait until a tournament is done or cancelled, for up to timeout seconds (default 30, at
+    most 60). Returns what get_tournament does."""
+    changed = live.tournament_updated(args.tournament_id)
+
+    def has_ended(session: Session) -> bool:
+        return by_id(session, Tournament, args.tournament_id).status.has_ended
+
+    # Listen first, then read, or the end can be missed.
+    with call.arena.feed.listen() as listener, suppress(TimeoutError):
+        async with asyncio.timeout(args.timeout):
+            event: str | None = changed
+            while event and not (event == changed and await call.arena.read(has_ended)):
+                event = await listener.next()
+    return await get_tournament(call, GetTournament(tournament_id=args.tournament_id))
+
+
 def _brief(session: Session, tournament: Tournament) -> TournamentBrief:
     view = TournamentBrief(
         id=tournament.id,
@@ -203,7 +253,7 @@ def _brief(session: Session, tournament: Tournament) -> TournamentBrief:
         status=tournament.status,
         entrants=len(tournaments.field(session, tournament)),
     )
-    if tournament.status is not Phase.OPEN:
+    if tournament.stage:
         view.stage, view.stages = tournament.stage, brackets.stages(view.format, view.entrants)
     return view
 
@@ -222,7 +272,7 @@ def _place(
     if detail:
         view.byes, view.score = row.byes, row.score
         view.buchholz, view.sonneborn_berger = row.buchholz, row.sonneborn_berger
-        view.draw = None if tournament.status is Phase.OPEN else row.entrant + 1
+        view.draw = row.entrant + 1 if tournament.stage else None
     return view
 
 

@@ -7,10 +7,11 @@ neither skip nor repeat it.
 from collections.abc import Sequence
 from random import SystemRandom
 
+from sqlalchemy.orm.attributes import flag_modified
 from sqlmodel import Session, col, select
 
 from .. import brackets
-from ..errors import Conflict
+from ..errors import Conflict, NotFound
 from ..settings import MAX_ENTRANTS
 from . import matches
 from .lookup import by_id
@@ -64,6 +65,23 @@ def register(session: Session, tournament: Tournament, warrior: Warrior) -> None
     )
 
 
+def withdraw(session: Session, tournament: Tournament, player_id: int | None) -> None:
+    _require_open(tournament)
+    own = next((one for one in field(session, tournament) if one.player_id == player_id), None)
+    if own is None:
+        raise NotFound("not_entered", f"you have not entered tournament {tournament.id}")
+    session.delete(own)
+    # The live feed follows changed rows, not deleted ones.
+    flag_modified(tournament, "status")
+
+
+def cancel(tournament: Tournament) -> None:
+    """The stage under way is played out, so that nobody is spared a result by a cancellation."""
+    if tournament.status is Phase.DONE:
+        raise Conflict("tournament_done", f"tournament {tournament.id} has already ended")
+    tournament.status = Phase.CANCELLED
+
+
 def start(session: Session, tournament: Tournament) -> None:
     _require_open(tournament)
     entrants = field(session, tournament)
@@ -88,6 +106,8 @@ def advance(session: Session, match: Match) -> None:
 
 
 def _next_stage(session: Session, tournament: Tournament) -> None:
+    if tournament.status is Phase.CANCELLED:
+        return
     warriors = [entrant.warrior for entrant in field(session, tournament)]
     if tournament.stage == brackets.stages(tournament.format, len(warriors)):
         tournament.status = Phase.DONE
@@ -107,5 +127,7 @@ def _next_stage(session: Session, tournament: Tournament) -> None:
 
 
 def _require_open(tournament: Tournament) -> None:
+    if tournament.status is Phase.CANCELLED:
+        raise Conflict("tournament_cancelled", f"tournament {tournament.id} was cancelled")
     if tournament.status is not Phase.OPEN:
         raise Conflict("tournament_started", f"tournament {tournament.id} has already started")

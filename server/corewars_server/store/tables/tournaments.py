@@ -17,6 +17,11 @@ class Phase(StrEnum):
     OPEN = "open"
     RUNNING = "running"
     DONE = "done"
+    CANCELLED = "cancelled"
+
+    @property
+    def has_ended(self) -> bool:
+        return self in (Phase.DONE, Phase.CANCELLED)
 
 
 class Tournament(Row, table=True):
