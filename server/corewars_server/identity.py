@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from .errors import Forbidden, Unauthorized
-from .store import players
+from .store import grants, players
 from .store.tables import Player, Role
 from .text import quoted
 
@@ -26,10 +26,20 @@ SPECTATOR = Caller(Role.SPECTATOR)
 
 
 def by_token(session: Session, token: str) -> Caller:
+    if token.startswith(grants.ACCESS_PREFIX):
+        return _by_grant(session, token)
     player = players.holder_of(session, token)
     if player is None:
         raise Unauthorized("invalid_token", "this token is unknown or has been revoked")
     return Caller.of(player)
+
+
+def _by_grant(session: Session, access: str) -> Caller:
+    """An OAuth client plays under the name of whoever let it in, but never as the admin."""
+    player = grants.grantor_of(session, access)
+    if player is None:
+        raise Unauthorized("invalid_token", "this access token has expired or has been revoked")
+    return Caller(Role.PLAYER, player.id, player.name)
 
 
 def on_trust(session: Session, name: str) -> Caller | None:

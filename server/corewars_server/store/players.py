@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from ..errors import Conflict, Invalid, NotFound
@@ -61,7 +62,7 @@ def find_or_create(session: Session, name: str, role: Role = Role.PLAYER) -> Pla
 
 def issue_token(session: Session, player: Player) -> str:
     token = "cw_" + secrets.token_urlsafe(32)
-    session.add(Token(player_id=player.id, digest=_digest(token)))
+    session.add(Token(player_id=player.id, digest=digest(token)))
     return token
 
 
@@ -74,14 +75,21 @@ def revoke_tokens(session: Session, player: Player) -> int:
 
 
 def holder_of(session: Session, token: str) -> Player | None:
-    live = (Token.digest == _digest(token), col(Token.revoked_at).is_(None))
-    return session.exec(select(Player).join(Token).where(*live)).first()
+    return session.exec(select(Player).join(Token).where(*_live(token))).first()
+
+
+def live_token(session: Session, token: str) -> Token | None:
+    return session.exec(select(Token).where(*_live(token))).first()
 
 
 def ever_held_a_token(session: Session, player: Player) -> bool:
     return count(session, Token, Token.player_id == player.id) > 0
 
 
-def _digest(token: str) -> str:
+def _live(token: str) -> tuple[ColumnElement[bool], ...]:
+    return col(Token.digest) == digest(token), col(Token.revoked_at).is_(None)
+
+
+def digest(token: str) -> str:
     # A token is 256 random bits: there is nothing for a slow or salted hash to protect.
     return hashlib.sha256(token.encode()).hexdigest()

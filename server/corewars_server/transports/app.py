@@ -1,4 +1,4 @@
-"""The ASGI application: the guard in front of REST, MCP and the live feed."""
+"""The ASGI application: the guard in front of REST, MCP, OAuth and the live feed."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
@@ -11,7 +11,7 @@ from ..arena import Arena
 from ..errors import Unauthorized
 from ..identity import SPECTATOR, Caller
 from ..settings import MAX_STALL_SECONDS
-from . import live, mcp, rest
+from . import live, mcp, oauth, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
 from .port import Port
@@ -19,6 +19,7 @@ from .port import Port
 
 def create(arena: Arena, port: Port) -> App:
     quart = rest.create(arena)
+    sign_in = oauth.create(arena)
     # The guard checks Host and Origin for both transports, so the SDK's own check stays off.
     sessions = StreamableHTTPSessionManager(
         mcp.create(arena, _identify),
@@ -36,17 +37,28 @@ def create(arena: Arena, port: Port) -> App:
         if scope["type"] == "websocket":
             await _until_hang_up(partial(live.serve, arena), scope, receive, send)
             return
+        if scope["type"] == "http" and scope["path"] in oauth.PATHS:
+            await sign_in(scope, receive, send)
+            return
         if scope["type"] != "http" or scope["path"] not in ("/mcp", "/mcp/"):
             await quart(scope, receive, send)
             return
-        scope["caller"] = await arena.authenticate(bearer_token(header(scope, "authorization")))
-        if scope["caller"] == SPECTATOR and not arena.settings.trusted:
-            message = "MCP needs a bearer token; the host makes one with `corewars invite NAME`"
-            raise Unauthorized("unauthorized", message)
+        try:
+            scope["caller"] = await _mcp_caller(arena, scope)
+        except Unauthorized as refusal:
+            raise oauth.challenge(refusal, arena.settings, header(scope, "host")) from None
         json_object(scope["body"])
         await _until_hang_up(sessions.handle_request, scope, receive, send)
 
-    return Guard(dispatch, arena.settings)
+    return Guard(dispatch, arena.settings, oauth.OPEN_PATHS)
+
+
+async def _mcp_caller(arena: Arena, scope: Scope) -> Caller:
+    caller = await arena.authenticate(bearer_token(header(scope, "authorization")))
+    if caller == SPECTATOR and not arena.settings.trusted:
+        message = "MCP needs a bearer token; the host makes one with `corewars invite NAME`"
+        raise Unauthorized("unauthorized", message)
+    return caller
 
 
 def _impatient(send: Send, cut: Callable[[], None]) -> Send:

@@ -1,7 +1,7 @@
 """The checks that every request passes before any transport sees it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Container
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
@@ -40,10 +40,12 @@ class Guard:
     """Checks Host, Origin and body size, and answers for any `ArenaError` that `app` raises.
 
     The whole body is left in `scope["body"]`, and can still be received in the usual way.
+    Other sites' pages may call `open_paths`.
     """
 
-    def __init__(self, app: App, settings: Settings) -> None:
+    def __init__(self, app: App, settings: Settings, open_paths: Container[str] = ()) -> None:
         self._app = app
+        self._open_paths = open_paths
         self._settings = settings
         self._public = urlsplit(settings.url.lower())
 
@@ -68,6 +70,8 @@ class Guard:
                 f"this server does not answer to {quoted(host)}; its host can set --public-url"
             )
             raise Forbidden("host_not_allowed", message)
+        if scope["type"] == "http" and scope["path"] in self._open_paths:
+            return
         origin = header(scope, "origin")
         own = (f"http://{host}", f"https://{host}", self._public.geturl())
         if origin is not None and origin.lower() not in own:

@@ -33,7 +33,16 @@ def json_object(body: bytes) -> dict[str, Any]:
 def error_headers(error: ArenaError) -> Mapping[str, str]:
     headers = {"Content-Type": "application/json"}
     if isinstance(error, Unauthorized):
-        headers["WWW-Authenticate"] = 'Bearer realm="corewars"'
+        headers["WWW-Authenticate"] = _challenge(error)
     if "retry_after" in error.details:
         headers["Retry-After"] = str(error.details["retry_after"])
     return headers
+
+
+def _challenge(error: Unauthorized) -> str:
+    challenge = 'Bearer realm="corewars"'
+    if error.code == "invalid_token":
+        challenge += ', error="invalid_token"'
+    if metadata := error.details.get("resource_metadata"):
+        challenge += f', resource_metadata="{metadata}"'
+    return challenge
