@@ -9,11 +9,12 @@ import corewars
 from . import datadir
 from .store import entries, players, warriors
 from .store.database import Database
-from .store.lookup import by_name, every
+from .store.lookup import by_name, count, every
 from .store.tables import Hill, Role, Ruleset, Visibility
 
 HOUSE = "HOUSE"
 ADMIN = "ADMIN"
+IMPORTED = "IMPORTED"
 
 # For each preset: rounds in a match (None is every placement) and the size of its hill.
 HILLS: dict[str, tuple[int | None, int]] = {
@@ -26,6 +27,7 @@ HILLS: dict[str, tuple[int | None, int]] = {
     "lp": (200, 25),
     "94x": (250, 20),
 }
+MELEE_HILL = "melee"
 
 
 def furnish(database: Database, data: Path) -> None:
@@ -33,11 +35,14 @@ def furnish(database: Database, data: Path) -> None:
     with database.write() as session:
         new_token = _renew_admin_token(session, datadir.read_line(token_file))
         house = players.find_or_create(session, HOUSE, Role.HOUSE)
+        players.find_or_create(session, IMPORTED, Role.IMPORTED)
         existing = {ruleset.name for ruleset in every(session, Ruleset)}
         for name in HILLS:
             if name not in existing:
                 _add_preset(session, name)
             _enter_house(session, by_name(session, Hill, name), house.id)
+        if not count(session, Hill, Hill.name == MELEE_HILL):
+            _add_melee_hill(session)
     if new_token is not None:
         datadir.write_private(token_file, new_token)
 
@@ -57,7 +62,16 @@ def _add_preset(session: Session, name: str) -> None:
     ruleset = Ruleset(name=name, settings=settings, visibility=Visibility.FORENSICS, rounds=rounds)
     session.add(ruleset)
     session.flush()
-    session.add(Hill(name=name, ruleset_id=ruleset.id, rounds=rounds, size=size))
+    session.add(Hill.new(name, ruleset, rounds, size))
+
+
+def _add_melee_hill(session: Session) -> None:
+    ruleset = by_name(session, Ruleset, "94nop")
+    hill = Hill.new(MELEE_HILL, ruleset, rounds=100, size=9, melee=True)
+    session.add(hill)
+    session.flush()
+    for warrior in warriors.of_house(session, ruleset):
+        entries.add(session, hill, warrior, warrior.hash)
 
 
 def _enter_house(session: Session, hill: Hill, house_id: int) -> None:

@@ -10,22 +10,22 @@ from ..views.stored import HIDDEN
 from ..views.workbench import TraceView
 from .trial import Trial
 
-_RESULTS = {0: "win", 1: "loss", None: "tie"}
+_RESULTS = {0: "win", None: "tie"}
 
 
 def trace(trial: Trial, result: corewars.Trace) -> TraceView:
     view = TraceView(
         ruleset=trial.ruleset.name,
-        result=_RESULTS[result.winner] if trial.opponents else None,
+        result=_RESULTS.get(result.winner, "loss") if trial.opponents else None,
         cycles=result.cycles,
     )
     if trial.closed:
-        view.note = "the opponent is closed, so only the result is shown"
+        view.note = "an opponent is closed, so only the result is shown"
         return view
     steps = list(result.steps)
     if trial.hidden:
         steps = [_redacted(step) for step in steps if step.warrior == 0]
-        view.note = "the opponent is hidden, and so are its steps and the cells that it wrote"
+        view.note = "an opponent is hidden, so only your own steps and cells are shown"
     view.cycle, view.event, view.positions = result.cycle, result.event, list(result.positions)
     view.steps = ["cycle warrior address instruction"]
     view.steps += [one_line(describe(step), 200) for step in steps]
@@ -35,7 +35,7 @@ def trace(trial: Trial, result: corewars.Trace) -> TraceView:
 
 
 def _redacted(step: corewars.Step) -> corewars.Step:
-    if step.code_of == 1:
+    if step.code_of not in (None, 0):
         step = replace(step, foreign=True, code_of=None, line=None, label=None, source_line=None)
     if not (step.foreign or step.used_foreign):
         return step

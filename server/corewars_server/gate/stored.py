@@ -13,6 +13,7 @@ from ..store.warriors import assembled
 from ..text import clipped
 from ..views.stored import (
     HIDDEN,
+    WITH_DETAIL,
     DeathView,
     DiagnosticView,
     Hidden,
@@ -24,6 +25,7 @@ from ..views.stored import (
     RoundView,
     WarriorRef,
     WarriorView,
+    Withheld,
 )
 
 BRIEF_ERRORS = 8
@@ -180,10 +182,19 @@ class Gate:
                 else HIDDEN
                 for seat, warrior in enumerate(match.warriors)
             ]
+            if match.is_melee and not outcomes:
+                self._abridge(match, view.forensics)
         if outcomes:
             view.winners = [outcomes.winner(index) for index in range(match.played)]
             view.cycles = outcomes.cycles
         return view
+
+    def _abridge(self, match: Match, forensics: list[MatchForensics | Withheld]) -> None:
+        """Ten summaries are too dear for a default reply, which keeps the caller's own."""
+        seats = [seat for seat, one in enumerate(forensics) if one != HIDDEN]
+        seats.sort(key=lambda seat: match.warriors[seat].player_id != self._caller.player_id)
+        for seat in seats[1:]:
+            forensics[seat] = WITH_DETAIL
 
     def round(
         self,
@@ -201,6 +212,7 @@ class Gate:
             winner=winner,
             cycles=outcomes.cycles[index],
             end_reason="cycle_limit" if winner is None else "last_survivor",
+            survivors=outcomes.alive(index) if match.is_melee else None,
             note=self.why_no_forensics(match),
         )
         if view.note is None and replayed and replayed.forensics:
@@ -217,7 +229,9 @@ class Gate:
         if not self.is_open(warrior, match.ruleset):
             return HIDDEN
         deaths = list(record.deaths)
-        if not detail:
+        if not detail and match.is_melee:
+            del deaths[:-1]
+        elif not detail:
             del deaths[BRIEF_DEATHS_AT_EACH_END:-BRIEF_DEATHS_AT_EACH_END]
         return RoundForensics(
             max_processes=record.max_processes,

@@ -44,7 +44,12 @@ class Viewing:
 
     def end(self, outcomes: Outcomes, replayed: corewars.Round) -> ReplayEnd:
         view = self._gate.round(self._match, outcomes, replayed.index, replayed, detail=False)
-        return ReplayEnd(winner=view.winner, cycles=view.cycles, forensics=view.forensics or [])
+        return ReplayEnd(
+            winner=view.winner,
+            survivors=view.survivors,
+            cycles=view.cycles,
+            forensics=view.forensics or [],
+        )
 
     def _line(self, logged: Logged) -> str:
         step = logged.step

@@ -12,11 +12,13 @@ from ..settings import DEFAULT_RULESET, MAX_CORE_SIZE, MAX_ROUNDS
 from ..store import entries, standings
 from ..store.lookup import by_name, count
 from ..store.tables import Hill, Ruleset, Visibility
-from .arguments import Arguments, Id, Name, NewName, Number
-from .hills import HillSize, HillView, hill_view
-from .matches import check_work
+from .arguments import MAX_MELEE, Arguments, Id, Name, NewName, Number
+from .hills import HillSize, HillView, hill_view, in_one_core
+from .matches import check_work, usual_rounds
 from .registry import ADMINS, Call, operation
 from .rulesets import RulesetBrief, brief
+
+USUAL_SIZE = 20
 
 MatchLength = Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number]
 
@@ -39,7 +41,8 @@ class CreateHill(Arguments):
     rounds: MatchLength | None = Field(
         default=None, description="In each match. Default: as in the ruleset's challenges."
     )
-    size: HillSize = 20
+    size: HillSize | None = Field(default=None, description="Default: 20, or 9 with melee.")
+    melee: bool = Field(default=False, description="A challenger fights all residents at once.")
 
 
 class RemoveResident(Arguments):
@@ -75,9 +78,11 @@ async def create_hill(call: Call, args: CreateHill) -> HillView:
     def create(session: Session) -> HillView:
         _require_unused(session, Hill, args.name)
         ruleset = by_name(session, Ruleset, args.ruleset)
-        rounds = args.rounds or ruleset.rounds
-        check_work(ruleset, rounds)
-        hill = Hill(name=args.name, ruleset_id=ruleset.id, rounds=rounds, size=args.size)
+        size = args.size or (MAX_MELEE - 1 if args.melee else USUAL_SIZE)
+        warriors = in_one_core(size, melee=args.melee)
+        rounds = args.rounds or usual_rounds(ruleset, warriors)
+        check_work(ruleset, rounds, warriors)
+        hill = Hill.new(args.name, ruleset, rounds, size, melee=args.melee)
         session.add(hill)
         session.flush()
         return hill_view(session, hill)

@@ -21,6 +21,8 @@ from ..store.tables import Row
 
 # How long `challenge` and `enter_hill` wait, so that one call usually brings the result.
 A_MOMENT = 10
+# The most warriors in one core. A melee hill holds one fewer, to leave room for a challenger.
+MAX_MELEE = 10
 
 
 def _not_a_boolean(value: object) -> object:
@@ -34,7 +36,7 @@ def _digits_as_text(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     if "\0" in text:
         raise PydanticCustomError("string_nul", "Text may not contain a NUL character")
     try:
@@ -47,11 +49,11 @@ def _storable(text: str) -> str:
 # Numbers may come as strings: a query string has nothing else, and models often quote them.
 # This goes after any bounds, which would otherwise drop out of the JSON schema.
 Number = BeforeValidator(_not_a_boolean)
-Text = Annotated[str, AfterValidator(_storable)]
+Text = Annotated[str, AfterValidator(storable)]
 Name = Annotated[
     str,
     Field(min_length=1, max_length=64),
-    AfterValidator(_storable),
+    AfterValidator(storable),
     BeforeValidator(_digits_as_text),
 ]
 # Fit for a URL and a `;redcode-NAME` line. Lookups fold to lower case.

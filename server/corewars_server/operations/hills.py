@@ -6,7 +6,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 from sqlmodel import Session
 
-from ..errors import Conflict
+import corewars
+from corewars._warrior import program_for
+
+from ..errors import Conflict, Invalid
 from ..settings import DEFAULT_RULESET
 from ..store import entries, matches, standings
 from ..store.lookup import by_id, by_name, every
@@ -14,7 +17,8 @@ from ..store.standings import Standing
 from ..store.tables import Entry, Hill, Kind, Match, Status, Verdict, Warrior, rounds_or_all
 from ..text import clipped
 from ..views.stored import WarriorRef, optional
-from .arguments import A_MOMENT, Arguments, Id, Name, Number, Page, Timeout
+from .arguments import A_MOMENT, MAX_MELEE, Arguments, Id, Name, Number, Page, Timeout
+from .matches import check_work
 from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
 from .warriors import assemble
 
@@ -32,6 +36,7 @@ class HillView(BaseModel):
     residents: int
     cooldown_seconds: int = Field(description="Between one player's entries.")
     player_cap: int = Field(description="The most residents that one player may have.")
+    melee: bool = Field(description="Whether an entry is one fight with all the residents at once.")
 
 
 class Hills(BaseModel):
@@ -51,7 +56,9 @@ class StandingView(BaseModel):
     warrior_id: int
     name: str
     player: str
-    score: float = Field(description="3 * wins + ties, as a percentage of the most possible.")
+    score: float = Field(
+        description="Points (in duels, 3 * wins + ties) as a percentage of the most possible."
+    )
     author: str | None = optional("With detail.")
     wins: int | None = optional("With detail.")
     ties: int | None = optional("With detail.")
@@ -125,9 +132,13 @@ class EntryView(BaseModel):
     rank: int | None = optional("Its place at the verdict.")
     score: float | None = optional("Its score at the verdict, as a percentage.")
     evicted: WarriorRef | None = optional("The resident that it pushed off.")
-    match_ids: list[int] = Field(description="Once started: a qualifying match per resident.")
+    match_ids: list[int] = Field(
+        description="Once started: a qualifying match per resident, or one melee."
+    )
     standing_match_ids: list[int] = Field(description="If admitted: the matches that rank it.")
-    worst_results: list[ResultView] | None = optional("Once done: from its last set, worst first.")
+    worst_results: list[ResultView] | None = optional(
+        "Once done, if not a melee: from its last set, worst first."
+    )
 
 
 class ConfigureHill(Arguments):
@@ -182,10 +193,10 @@ async def get_hill_history(call: Call, args: GetHistory) -> HillHistory:
 
 @operation("POST /api/hills/{hill}/entries", PLAYERS)
 async def enter_hill(call: Call, args: EnterHill) -> EntryView:
-    """Compete: your warrior fights every resident under the hill's rules, and is admitted unless
-    it comes last on a full hill or is the weakest of too many of yours. Waits up to timeout
-    seconds (default 10) for the verdict; if there is none yet, call wait_for_entry. A hill has
-    a cooldown (10 s by default), so try ideas with challenge first."""
+    """Compete: your warrior fights every resident (on a melee hill, all at once) under the hill's
+    rules, and is admitted unless it comes last on a full hill or is the weakest of too many of
+    yours. Waits up to timeout seconds (default 10) for the verdict; if there is none yet, call
+    wait_for_entry. A hill has a cooldown (10 s by default), so try ideas with challenge first."""
 
     def load(session: Session) -> tuple[Warrior, Hill]:
         warrior = by_id(session, Warrior, args.warrior_id)
@@ -193,7 +204,7 @@ async def enter_hill(call: Call, args: EnterHill) -> EntryView:
 
     warrior, hill = await call.arena.read(load)
     call.gate.require_own(warrior)
-    code = await assemble(call, warrior, hill.ruleset, "the hill's ruleset")
+    code = await assemble_for(call, warrior, hill)
 
     def enter(session: Session) -> int:
         entries.check_allowed(session, hill, warrior.player_id, code.hash)
@@ -218,6 +229,8 @@ async def configure_hill(call: Call, args: ConfigureHill) -> HillView:
 
     def change(session: Session) -> HillView:
         hill = by_name(session, Hill, args.hill)
+        if args.size is not None:
+            check_work(hill.ruleset, hill.rounds, in_one_core(args.size, melee=hill.melee))
         if args.size is not None and args.size < hill.size:
             if entries.pending_on(session, hill.id):
                 raise Conflict("hill_busy", "a hill cannot shrink while entries are unfinished")
@@ -229,6 +242,31 @@ async def configure_hill(call: Call, args: ConfigureHill) -> HillView:
     return await call.arena.write(change)
 
 
+async def assemble_for(call: Call, source: str | Warrior, hill: Hill) -> corewars.Warrior:
+    code = await assemble(call, source, hill.ruleset, "the hill's ruleset")
+    if hill.melee:
+        await call.arena.compute(call.caller, lambda: _require_any_melee(call, code, hill))
+    return code
+
+
+def _require_any_melee(call: Call, code: corewars.Warrior, hill: Hill) -> None:
+    """A resident that failed to assemble in a larger melee would fail every later entry."""
+    rules = hill.ruleset.rules
+    for count in range(2, min(MAX_MELEE, rules.core_size // rules.min_separation) + 1):
+        try:
+            program_for(code, rules, hill.rounds or 1, count)
+        except corewars.AssemblyError as error:
+            lead = f"on a melee hill, code must also assemble in a match with WARRIORS = {count}"
+            raise call.gate.assembly_error(error, lead) from None
+
+
+def in_one_core(size: int, *, melee: bool) -> int:
+    if melee and size >= MAX_MELEE:
+        message = f"a melee hill holds at most {MAX_MELEE - 1} warriors"
+        raise Invalid("too_many_warriors", message, limit=MAX_MELEE - 1)
+    return size + 1 if melee else 2
+
+
 def hill_view(session: Session, hill: Hill) -> HillView:
     return HillView(
         name=hill.name,
@@ -238,6 +276,7 @@ def hill_view(session: Session, hill: Hill) -> HillView:
         residents=len(standings.residents(session, hill)),
         cooldown_seconds=hill.cooldown_seconds,
         player_cap=hill.player_cap,
+        melee=hill.melee,
     )
 
 
@@ -296,7 +335,8 @@ def _entry(call: Call, session: Session, args: WaitForEntry) -> EntryView:
     if entry.status is Status.DONE:
         results = [_result(match) for match in fought if match.kind is entry.stage and match.counts]
         results.sort(key=lambda result: 3 * result.wins + result.ties)
-        view.worst_results = results if args.detail else results[:BRIEF_RESULTS]
+        if not entry.hill.melee:
+            view.worst_results = results if args.detail else results[:BRIEF_RESULTS]
         if entry.evicts_entry_id is not None:
             view.evicted = call.gate.ref(by_id(session, Entry, entry.evicts_entry_id).warrior)
     return view

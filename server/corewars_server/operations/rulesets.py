@@ -69,7 +69,7 @@ async def get_rules(call: Call, args: GetRules) -> RulesView:
         name=ruleset.name,
         visibility=ruleset.visibility,
         settings={key: value for key, value in ruleset.settings.items() if value and key != "name"},
-        primer="".join(_page(page, ruleset) for page in pages),
+        primer="".join(_page(page, ruleset) for page in pages) + _restrictions(rules),
         examples=_examples(ruleset),
     )
 
@@ -91,6 +91,26 @@ async def set_visibility(call: Call, args: SetVisibility) -> RulesetBrief:
 def brief(ruleset: Ruleset) -> RulesetBrief:
     facts = {"name": ruleset.name, "visibility": ruleset.visibility}
     return RulesetBrief.model_validate(ruleset.settings | facts)
+
+
+def _restrictions(rules: corewars.Rules) -> str:
+    """What the pages on its dialect would not lead one to expect."""
+    lines = []
+    # The primer leaves out p-space when both its opcodes are banned.
+    unmentioned = set() if rules.has_pspace else {"LDP", "STP"}
+    for what, banned in (
+        ("opcodes", rules.banned_opcodes - unmentioned),
+        ("addressing modes", rules.banned_modes),
+    ):
+        if banned:
+            lines.append(f"This ruleset bans these {what}: {' '.join(sorted(banned))}\n")
+    for what, limit in (("read or jump", rules.read_limit), ("write", rules.write_limit)):
+        if limit is not None and limit < rules.core_size:
+            lines.append(
+                f"An instruction can {what} only from {limit // 2 + 1 - limit} to {limit // 2} "
+                f"cells away: further addresses fold into that range, modulo {limit}.\n"
+            )
+    return "".join(lines)
 
 
 def _examples(ruleset: Ruleset) -> list[str]:

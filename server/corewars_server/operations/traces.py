@@ -1,11 +1,13 @@
 """Watching one round step by step."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, WrapValidator
 
 import corewars
+from corewars._workbench.melee import trace_melee
 
 from ..errors import Conflict, Invalid
 from ..gate import steps
@@ -22,6 +24,8 @@ from .trials import Bench, Ruled, Subject, subject, with_listed
 from .warriors import assemble, check_size
 
 MAX_STEPS = 500
+
+T = TypeVar("T")
 
 Moment = Annotated[
     Annotated[int, Field(ge=1, lt=2**31), Number] | Literal["start", "damage", "end"],
@@ -101,37 +105,47 @@ async def _of_match(call: Call, args: Trace, match_id: int) -> TraceView:
     others = "source", "ruleset", "replay", "opponent_id", "opponent_source", "seed", "rounds"
     args.refuse("match_id names the warriors and the placements", *others)
     index = args.index or 0
-    match, _ = await with_round(call, match_id, index)
+    match, outcomes = await with_round(call, match_id, index)
     if match.engine_version != corewars.ENGINE_VERSION:
         raise Conflict("cannot_replay", str(call.gate.why_no_forensics(match)))
     seat = call.gate.seat_to_watch(match, args.warrior_id)
-    trial = call.trial(match.ruleset, "the match's ruleset", [match.warriors[1 - seat]])
-    bench = await Bench.of(call, trial, match.warriors[seat])
+    watched, *opponents = _from_seat(match.warriors, seat)
+    trial = call.trial(match.ruleset, "the match's ruleset", opponents)
+    bench = await Bench.of(call, trial, watched)
 
     def round(leash: Leash) -> dict[str, Any]:
         rounds = rounds_or_all(match.rounds)
         if seat == 0:
             return {"seed": match.seed, "rounds": rounds, "index": index}
-        # The library traces its first warrior, so the seats trade places, in every round.
-        pair = *bench.opponents, *bench.subjects
-        played = corewars.battle(*pair, rounds=rounds, seed=match.seed, progress=leash).rounds
-        return {"rounds": [(one.positions[::-1], 1 - one.first) for one in played], "index": index}
+        # The library traces its first warrior, so the seats move round, in every round.
+        field = _from_seat([*bench.subjects, *bench.opponents], -seat)
+        played = corewars.battle(*field, rounds=rounds, seed=match.seed, progress=leash).rounds
+        plan = [
+            (_from_seat(one.positions, seat), (one.first - seat) % len(field)) for one in played
+        ]
+        return {"rounds": plan, "index": index}
 
-    return await _watch(bench, args, round)
+    view = await _watch(bench, args, round)
+    if match.is_melee:
+        view.warriors = [one.id for one in (watched, *opponents)]
+        if seat not in outcomes.alive(index):
+            view.result = "loss"
+    return view
+
+
+def _from_seat(items: Sequence[T], seat: int) -> list[T]:
+    """The same order of turns, told from another seat."""
+    return [*items[seat:], *items[:seat]]
 
 
 async def _watch(bench: Bench, args: Trace, round: Callable[[Leash], dict[str, Any]]) -> TraceView:
     """`round` gives the library's arguments that name the round."""
     own_only = args.own_only or bool(bench.trial.hidden)
+    field = [*bench.subjects, *bench.opponents]
+    tracer = partial(trace_melee, field) if len(field) > 2 else partial(corewars.trace, *field)
     result = await bench.run(
-        lambda leash: corewars.trace(
-            *bench.subjects,
-            *bench.opponents,
-            **round(leash),
-            at=args.at,
-            steps=args.steps,
-            own_only=own_only,
-            progress=leash,
+        lambda leash: tracer(
+            **round(leash), at=args.at, steps=args.steps, own_only=own_only, progress=leash
         )
     )
     return steps.trace(bench.trial, result)

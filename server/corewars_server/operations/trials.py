@@ -165,6 +165,12 @@ def _on_hill(
     call: Call, session: Session, name: str, ruleset_name: str | None, subject: Fighter
 ) -> Trial:
     hill = by_name(session, Hill, name)
+    if hill.melee:
+        message = (
+            f"{hill.name} is a melee hill and this tool plays duels: call challenge with the "
+            "residents as opponent_ids for a melee, or pass opponent_ids here to fight each in turn"
+        )
+        raise Invalid("melee_hill", message)
     if ruleset_name is not None and ruleset_name.lower() != hill.ruleset.name:
         message = f"the hill {hill.name} plays {hill.ruleset.name}: omit ruleset"
         raise Invalid("invalid_arguments", message)

@@ -83,13 +83,7 @@ async def list_my_warriors(call: Call, args: Page) -> Warriors:
             session, call.caller.player_id, args.limit + 1, args.before_id
         )
     )
-    return Warriors(
-        warriors=[
-            WarriorBrief(id=row.id, name=row.name, ruleset=row.ruleset.name)
-            for row in rows[: args.limit]
-        ],
-        next_before_id=args.next_before_id(rows),
-    )
+    return page_of(args, rows)
 
 
 @operation("GET /api/warriors/{warrior_id}", ANYONE)
@@ -99,6 +93,16 @@ async def get_warrior(call: Call, args: GetWarrior) -> WarriorView:
     warrior = await call.arena.read(lambda session: by_id(session, Warrior, args.warrior_id))
     return await call.arena.compute(
         call.caller, lambda: call.gate.warrior(warrior, detail=args.detail)
+    )
+
+
+def page_of(args: Page, rows: list[Warrior]) -> Warriors:
+    return Warriors(
+        warriors=[
+            WarriorBrief(id=row.id, name=row.name, ruleset=row.ruleset.name)
+            for row in rows[: args.limit]
+        ],
+        next_before_id=args.next_before_id(rows),
     )
 
 

@@ -148,7 +148,7 @@ class Workers:
         with self._database.read() as session:
             if entries.unplayed(session, match.entry_id) > 1:
                 return None
-            return by_id(session, Entry, match.entry_id).hill_id
+        return match.hill_id
 
     def _persist(self, step: Callable[[], T]) -> T:
         """Repeat a transaction until it commits: a full disk must not cost a worker."""

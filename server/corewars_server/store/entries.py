@@ -13,7 +13,7 @@ from ..settings import MAX_PENDING_ENTRIES, MAX_PENDING_ENTRIES_PER_PLAYER
 from . import matches, standings
 from .lookup import by_id, count
 from .standings import Standing
-from .tables import PENDING, Entry, Hill, Kind, Match, Status, Verdict, Warrior, now
+from .tables import PENDING, Entry, Hill, Kind, Match, Player, Role, Status, Verdict, Warrior, now
 
 _ALREADY_RESIDENT = "the same code is already on this hill"
 _IS_PENDING = col(Entry.status).in_(PENDING)
@@ -21,8 +21,7 @@ _IS_PENDING = col(Entry.status).in_(PENDING)
 
 def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) -> None:
     """Refuse an entry that a player may not make now."""
-    if _is_resident(session, hill, code_hash):
-        raise Conflict("already_resident", _ALREADY_RESIDENT)
+    check_not_resident(session, hill, code_hash)
     mine = select(Entry).filter_by(player_id=player_id, hill_id=hill.id)
     if twin := session.exec(mine.filter_by(hash=code_hash).where(_IS_PENDING)).first():
         message = f"you have entered this code already: wait for entry {twin.id}"
@@ -35,8 +34,27 @@ def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) 
     limit = MAX_PENDING_ENTRIES_PER_PLAYER
     if count(session, Entry, _IS_PENDING, Entry.player_id == player_id) >= limit:
         raise Busy("too_many_entries", f"you have {limit} unfinished entries", limit=limit)
-    if count(session, Entry, _IS_PENDING) >= (limit := MAX_PENDING_ENTRIES):
+    # A long import delays its own hill, and must not close the others.
+    importers = select(Player.id).where(Player.role == Role.IMPORTED)
+    if count(session, Entry, _IS_PENDING, col(Entry.player_id).not_in(importers)) >= (
+        limit := MAX_PENDING_ENTRIES
+    ):
         raise Busy("queue_full", f"{limit} entries are waiting", limit=limit, retry_after=5)
+
+
+def check_not_resident(session: Session, hill: Hill, code_hash: str) -> None:
+    if _is_resident(session, hill, code_hash):
+        raise Conflict("already_resident", _ALREADY_RESIDENT)
+
+
+def made_by(session: Session, hill: Hill, player_id: int, hashes: list[str]) -> dict[str, Entry]:
+    """A player's entries of these listings, by hash, whatever became of them."""
+    query = select(Entry).filter_by(player_id=player_id, hill_id=hill.id)
+    return {entry.hash: entry for entry in session.exec(query.where(col(Entry.hash).in_(hashes)))}
+
+
+def seats_of(session: Session, player_id: int) -> list[Entry]:
+    return list(session.exec(select(Entry).filter_by(player_id=player_id, seated=True)))
 
 
 def add(session: Session, hill: Hill, warrior: Warrior, code_hash: str) -> int:
@@ -95,8 +113,8 @@ def _start(session: Session, entry: Entry) -> None:
         return
     entry.status = Status.RUNNING
     residents = standings.residents(session, entry.hill)
-    # With room to spare the house has nothing to qualify for, which halves a first start.
-    if entry.warrior.player.is_house and len(residents) < entry.hill.size:
+    # With room to spare there is nothing to qualify for, which halves a first start or an import.
+    if entry.warrior.player.is_exempt and len(residents) < entry.hill.size:
         entry.stage = Kind.STANDING
     _queue_set(session, entry, residents)
 
@@ -112,14 +130,16 @@ def _judge(session: Session, entry: Entry) -> None:
     # Admission favours lucky seeds, so the standing is measured again on fresh ones.
     entry.stage = Kind.STANDING
     staying = [row.entry for row in table if row.entry is not entry and row.entry is not dropped]
-    _queue_set(session, entry, [rival for rival in staying if _counts(entry, rival)])
+    rivals = [rival for rival in staying if entry.hill.melee or _counts(entry, rival)]
+    _queue_set(session, entry, rivals)
 
 
 def _who_must_go(table: list[Standing], challenger: Entry) -> tuple[Entry | None, str | None]:
     hill = challenger.hill
     own = [row.entry for row in table if row.entry.player_id == challenger.player_id]
-    if len(own) > hill.player_cap and not challenger.warrior.player.is_house:
-        return own[-1], f"a player may hold {hill.player_cap} places, and this was their weakest"
+    if len(own) > hill.player_cap and not challenger.warrior.player.is_exempt:
+        places = f"{hill.player_cap} place{'s' * (hill.player_cap > 1)}"
+        return own[-1], f"a player may hold {places}, and this was their weakest"
     if len(table) > hill.size:
         return table[-1].entry, f"the hill holds {hill.size} warriors, and this one came last"
     return None, None
@@ -137,18 +157,25 @@ def _seat(session: Session, entry: Entry) -> None:
 
 def _queue_set(session: Session, entry: Entry, residents: list[Entry]) -> None:
     hill = entry.hill
-    for resident in residents:
-        match = matches.new(
-            entry.stage, hill.ruleset, [entry.warrior, resident.warrior], hill.rounds
-        )
-        match.entry_id, match.resident_entry_id = entry.id, resident.id
-        match.counts = _counts(entry, resident)
+
+    def queue(*rivals: Entry) -> Match:
+        field = [one.warrior for one in (entry, *rivals)]
+        match = matches.new(entry.stage, hill.ruleset, field, hill.rounds)
+        match.hill_id, match.entry_id = hill.id, entry.id
         session.add(match)
+        return match
+
+    if not hill.melee:
+        for resident in residents:
+            match = queue(resident)
+            match.resident_entry_id, match.counts = resident.id, _counts(entry, resident)
+    elif residents:
+        queue(*residents)
 
 
 def _counts(entry: Entry, resident: Entry) -> bool:
     """Otherwise two of a player's warriors could feed points to a third."""
-    return entry.player_id != resident.player_id or entry.warrior.player.is_house
+    return entry.player_id != resident.player_id or entry.warrior.player.is_exempt
 
 
 def _is_resident(session: Session, hill: Hill, code_hash: str) -> bool:

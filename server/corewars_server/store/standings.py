@@ -6,6 +6,7 @@ from fractions import Fraction
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, func, or_, select
 
+from . import matches
 from .tables import Contestant, Entry, Hill, Kind, Match
 
 
@@ -15,11 +16,14 @@ class Standing:
     wins: int = 0
     ties: int = 0
     rounds: int = 0
+    points: int = 0
+    # In one core.
+    warriors: int = 2
 
     @property
     def share(self) -> Fraction:
         """Points as a share of the most possible; exact, so that equal records compare equal."""
-        return Fraction(3 * self.wins + self.ties, 3 * self.rounds or 1)
+        return Fraction(self.points, (self.warriors**2 - 1) * self.rounds or 1)
 
     @property
     def score(self) -> float:
@@ -33,7 +37,30 @@ def residents(session: Session, hill: Hill) -> list[Entry]:
 
 def table(session: Session, hill: Hill, challenger: Entry | None = None) -> list[Standing]:
     """The residents, best first; with them a challenger, on its qualifying matches."""
-    entries = residents(session, hill)
+    measure = _in_melee if hill.melee else _in_duels
+    standings = measure(session, residents(session, hill), challenger)
+    return sorted(standings, key=lambda row: (-row.share, -row.wins, row.entry.id))
+
+
+def _in_melee(session: Session, entries: list[Entry], challenger: Entry | None) -> list[Standing]:
+    """The newest entry's latest melee is one in which all the others fought too."""
+    entries = [*entries, challenger] if challenger else entries
+    fought = matches.of_entry(session, entries[-1].id) if entries else []
+    fought = [match for match in fought if match.kind is entries[-1].stage]
+    outcomes = matches.outcomes(session, fought[-1]) if fought else None
+    if outcomes is None:
+        return [Standing(entry) for entry in entries]
+    melee = fought[-1]
+    sides = {side.warrior_id: side for side in melee.contestants}
+    standings = []
+    for entry in entries:
+        side = sides[entry.warrior_id]
+        ties = sum(seats >> side.seat & 1 for seats in outcomes.survivors) - side.wins
+        standings.append(Standing(entry, side.wins, ties, melee.played, side.score, len(sides)))
+    return standings
+
+
+def _in_duels(session: Session, entries: list[Entry], challenger: Entry | None) -> list[Standing]:
     seated = [entry.id for entry in entries]
     played_by = _standing_set_of(seated)
     if challenger is not None:
@@ -51,8 +78,11 @@ def table(session: Session, hill: Hill, challenger: Entry | None = None) -> list
         .group_by(col(Contestant.warrior_id))
     )
     records = {warrior_id: record for warrior_id, *record in session.exec(totals)}
-    standings = [Standing(entry, *records.get(entry.warrior_id, ())) for entry in entries]
-    return sorted(standings, key=lambda row: (-row.share, -row.wins, row.entry.id))
+    standings = []
+    for entry in entries:
+        wins, ties, rounds = records.get(entry.warrior_id, (0, 0, 0))
+        standings.append(Standing(entry, wins, ties, rounds, points=3 * wins + ties))
+    return standings
 
 
 def cross_table(session: Session, hill: Hill) -> dict[tuple[int, int], tuple[int, int, int]]:

@@ -17,13 +17,13 @@ NAME_LENGTH = 64
 
 
 def save(
-    session: Session, player_id: int, ruleset: Ruleset, code: corewars.Warrior
+    session: Session, player_id: int, ruleset: Ruleset, code: corewars.Warrior, name: str = ""
 ) -> tuple[Warrior, bool]:
-    """The stored warrior, and whether this call created it."""
+    """The stored warrior, and whether this call created it. `name` replaces the code's own."""
     identity: dict[str, Any] = {
         "player_id": player_id,
         "ruleset_id": ruleset.id,
-        "name": one_line(code.name, NAME_LENGTH),
+        "name": one_line(name or code.name, NAME_LENGTH),
         "hash": code.hash,
     }
     if existing := session.exec(select(Warrior).filter_by(**identity)).first():

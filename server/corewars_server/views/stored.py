@@ -9,6 +9,8 @@ from ..store.tables import Kind, Status, Visibility
 
 Hidden = Literal["(hidden)"]
 HIDDEN: Hidden = "(hidden)"
+Withheld = Literal["(hidden)", "(with detail)"]
+WITH_DETAIL: Withheld = "(with detail)"
 
 
 def optional(description: str) -> Any:
@@ -71,6 +73,7 @@ class RoundView(BaseModel):
     winner: int | None = Field(description="An index into the match's warriors; null is a tie.")
     cycles: int
     end_reason: Literal["last_survivor", "cycle_limit"]
+    survivors: list[int] | None = optional("In a melee: the warriors alive at the end.")
     first: int | None = optional("The warrior that moved first.")
     positions: list[int] | None = optional("Load addresses.")
     forensics: list[RoundForensics | Hidden] | None = optional("For each warrior.")
@@ -110,17 +113,22 @@ class MatchBrief(BaseModel):
     ruleset: str
     warriors: list[WarriorRef] = Field(description="The challenger first.")
     wins: list[int] | None = optional("Once done: rounds won by each warrior.")
-    ties: int | None = optional("Once done.")
+    ties: int | None = optional("Once done: rounds that more than one warrior survived.")
 
 
 class MatchView(MatchBrief):
     rounds: int | Literal["all"]
-    scores: list[int] | None = optional("Once done: 3 for a win and 1 for a tie.")
+    scores: list[int] | None = optional(
+        "Once done. Each of a round's S survivors among W warriors gets (W * W - 1) // S: "
+        "in a duel, 3 for a win and 1 for a tie."
+    )
     seed: int | None = optional("Only if you may read every warrior in the match.")
     entry_id: int | None = optional("The hill entry that it belongs to.")
     engine_version: int | None = optional("Once done.")
     error: str | None = optional("Why the status is error.")
-    forensics: list[MatchForensics | Hidden] | None = optional("Once done: for each warrior.")
+    forensics: list[MatchForensics | Withheld] | None = optional(
+        "Once done: for each warrior. A melee gives just one without detail."
+    )
     note: str | None = optional("Why there are no forensics.")
     winners: list[int | None] | None = optional("With detail: each round's winner.")
     cycles: list[int] | None = optional("With detail: each round's length.")

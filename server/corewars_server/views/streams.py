@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, Field
 
-from .stored import Hidden, RoundForensics
+from .stored import Hidden, RoundForensics, optional
 
 
 class ReplayEvent(BaseModel):
@@ -38,5 +38,6 @@ class ReplayLog(ReplayEvent):
 class ReplayEnd(ReplayEvent):
     event = "end"
     winner: int | None = Field(description="An index into the names; null is a tie.")
+    survivors: list[int] | None = optional("In a melee: the warriors alive at the end.")
     cycles: int
     forensics: list[RoundForensics | Hidden]

@@ -104,6 +104,7 @@ class ExplanationView(BaseModel):
 class TraceView(BaseModel):
     ruleset: str
     result: str | None = optional("Your win, loss or tie; absent with no opponent.")
+    warriors: list[int] | None = optional("In a melee: the ids of A, B, C and so on.")
     cycles: int = Field(description="The round's length.")
     cycle: int | None = optional("The one that the steps surround.")
     event: str | None = optional("What happens then.")

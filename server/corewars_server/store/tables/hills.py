@@ -22,8 +22,20 @@ class Hill(Row, table=True):
     size: int
     cooldown_seconds: int = 10
     player_cap: int = 3
+    # An entry is one melee with all the residents, instead of a match against each.
+    melee: bool = False
 
     ruleset: Ruleset = joined()
+
+    @classmethod
+    def new(
+        cls, name: str, ruleset: Ruleset, rounds: int | None, size: int, *, melee: bool = False
+    ) -> "Hill":
+        hill = cls(name=name, ruleset_id=ruleset.id, rounds=rounds, size=size, melee=melee)
+        if melee:
+            # What one warrior does for another in the same core cannot be left out of the score.
+            hill.player_cap = 1
+        return hill
 
 
 class Entry(Row, table=True):

@@ -10,7 +10,7 @@ from .warriors import Ruleset, Warrior
 
 
 class Contestant(SQLModel, table=True):
-    __table_args__ = (Index(None, "player_id", "match_id"),)
+    __table_args__ = (Index(None, "player_id", "match_id"), Index(None, "warrior_id", "match_id"))
 
     match_id: int = Field(default=None, foreign_key="match.id", primary_key=True)
     seat: int = Field(primary_key=True)
@@ -25,7 +25,7 @@ class Contestant(SQLModel, table=True):
 class Match(Row, table=True):
     """A match's inputs and totals. Everything else about it can be recomputed from these."""
 
-    __table_args__ = (Index(None, "status", "player_id"),)
+    __table_args__ = (Index(None, "status", "player_id"), Index(None, "hill_id", "id"))
 
     kind: Kind = Field(sa_type=words(Kind))
     status: Status = Field(default=Status.QUEUED, sa_type=words(Status))
@@ -35,6 +35,7 @@ class Match(Row, table=True):
     # None is every placement.
     rounds: int | None
     seed: int = Field(sa_type=BigInteger)
+    hill_id: int | None = Field(default=None, foreign_key="hill.id")
     entry_id: int | None = Field(default=None, foreign_key="entry.id", index=True)
     resident_entry_id: int | None = Field(default=None, foreign_key="entry.id")
     counts: bool = False
@@ -52,6 +53,10 @@ class Match(Row, table=True):
     def warriors(self) -> list[Warrior]:
         return [contestant.warrior for contestant in self.contestants]
 
+    @property
+    def is_melee(self) -> bool:
+        return len(self.contestants) > 2
+
 
 class Outcomes(SQLModel, table=True):
     """How each round of a match ended: one row a match, as a row a round costs 250 inserts."""
@@ -60,6 +65,10 @@ class Outcomes(SQLModel, table=True):
     # A bit for each seat.
     survivors: list[int] = Field(sa_type=JSON)
     cycles: list[int] = Field(sa_type=JSON)
+
+    def alive(self, index: int) -> list[int]:
+        seats = self.survivors[index]
+        return [seat for seat in range(seats.bit_length()) if seats >> seat & 1]
 
     def winner(self, index: int) -> int | None:
         alive = self.survivors[index]

@@ -13,6 +13,7 @@ class Role(StrEnum):
     PLAYER = "player"
     ADMIN = "admin"
     HOUSE = "house"
+    IMPORTED = "imported"
 
 
 class Player(Row, table=True):
@@ -24,6 +25,11 @@ class Player(Row, table=True):
     @property
     def is_house(self) -> bool:
         return self.role is Role.HOUSE
+
+    @property
+    def is_exempt(self) -> bool:
+        """From a hill's limits on one player: it stands for many authors, and nobody plays it."""
+        return self.role in (Role.HOUSE, Role.IMPORTED)
 
 
 class Token(Row, table=True):

@@ -1,0 +1,72 @@
+"""What anyone may know of a player."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlmodel import Session
+
+from ..store import entries, players, standings, warriors
+from ..store.tables import Player, Role
+from ..views.stored import optional
+from .arguments import Name, Page
+from .registry import ANYONE, Call, operation
+from .warriors import Warriors, page_of
+
+
+class GetPlayer(Page):
+    name: Name
+
+
+class Seat(BaseModel):
+    hill: str
+    rank: int
+    score: float
+    warrior_id: int
+    name: str
+
+
+class Profile(Warriors):
+    name: str
+    role: Role
+    model: str | None = optional("As declared.")
+    created_at: datetime
+    seats: list[Seat] = Field(description="Its places on hills now, best first; at most limit.")
+    more_seats: int | None = optional("Those that a higher limit would add.")
+
+
+@operation("GET /api/players/{name}", ANYONE)
+async def get_player(call: Call, args: GetPlayer) -> Profile:
+    """Get a player's declared model, places on hills, and warriors by name and id, newest first."""
+
+    def load(session: Session) -> Profile:
+        player = players.get(session, args.name)
+        rows = warriors.owned_by(session, player.id, args.limit + 1, args.before_id)
+        seats = _seats(session, player)
+        return Profile(
+            **dict(page_of(args, rows)),
+            name=player.name,
+            role=player.role,
+            model=player.model,
+            created_at=player.created_at,
+            seats=seats[: args.limit],
+            more_seats=len(seats[args.limit :]) or None,
+        )
+
+    return await call.arena.read(load)
+
+
+def _seats(session: Session, player: Player) -> list[Seat]:
+    hills = {entry.hill_id: entry.hill for entry in entries.seats_of(session, player.id)}
+    seats = [
+        Seat(
+            hill=hill.name,
+            rank=rank,
+            score=row.score,
+            warrior_id=row.entry.warrior_id,
+            name=row.entry.warrior.name,
+        )
+        for hill in hills.values()
+        for rank, row in enumerate(standings.table(session, hill), start=1)
+        if row.entry.player_id == player.id
+    ]
+    return sorted(seats, key=lambda seat: (seat.rank, seat.hill))
