@@ -3,6 +3,11 @@
 import pytest
 from server.harness import BOMBER, DUD, SITTER, refusal, variant
 
+from corewars_server.store import entries, matches
+from corewars_server.store.database import Database
+from corewars_server.store.lookup import by_id, by_name
+from corewars_server.store.tables import Hill, Warrior
+
 
 @pytest.fixture(scope="module")
 def server(start_module_server):
@@ -39,6 +44,15 @@ def test_examples_that_the_rules_forbid_are_left_out(server):
     assert ";name Imp" in example
 
 
+def test_a_primer_gives_its_rulesets_bans_and_limits(server, alice):
+    overrides = {"banned_opcodes": ["spl", "mul"], "banned_modes": ["}"], "write_limit": 500}
+    server.admin.create_ruleset(name="strict", preset="94", overrides=overrides)
+    primer = alice.get_rules(ruleset="strict")["primer"]
+    for words in ("opcodes: MUL SPL\n", "modes: }\n", "write only from -249 to 250 cells"):
+        assert words in primer
+    assert "This ruleset bans" not in alice.get_rules(ruleset="94nop")["primer"]
+
+
 @pytest.mark.parametrize(
     "overrides",
     [
@@ -69,8 +83,17 @@ def test_names_work_and_roles_are_checked(server, alice):
 
 
 def test_nobody_is_removed_during_an_entry(server, alice):
-    resident = alice.residents("94x")[0]
-    alice.enter_hill(warrior_id=alice.submit(variant(SITTER), "94x"), hill="94x", timeout=0)
-    assert (
-        refusal(server.admin.remove_resident, hill="94x", warrior_id=resident).code == "hill_busy"
-    )
+    resident = alice.residents("nano")[0]
+    warrior = alice.submit(variant(SITTER), "nano")
+    database = Database(f"sqlite:///{server.data}/arena.db")
+    # No worker takes a match that is marked as running, so this entry never ends.
+    with database.write() as session:
+        entry = entries.add(
+            session, by_name(session, Hill, "nano"), by_id(session, Warrior, warrior), "unplayed"
+        )
+        for match in matches.of_entry(session, entry):
+            matches.claim(session, match.id)
+    database.close()
+    refused = refusal(server.admin.remove_resident, hill="nano", warrior_id=resident)
+    assert refused.code == "hill_busy"
+    assert resident in alice.residents("nano")

@@ -53,7 +53,8 @@ def world(server):
     server.admin.start_tournament(tournament_id=cup)
     final = rival.get_tournament(tournament_id=cup, stage=1)["games"][0]["match_id"]
     rival.wait_for_match(match_id=final, timeout=60)
-    matches = [sat, stole, broken, attacked, entry["match_ids"][0], final]
+    melee = rival.challenge(warrior_id=thief, opponent_ids=[sitter, secret], rounds=20)["id"]
+    matches = [sat, stole, broken, attacked, melee, entry["match_ids"][0], final]
     server.admin.set_visibility(ruleset="tiny", visibility="open")
     secrets = {
         "comment": "TOPSECRETNOTE",
@@ -101,6 +102,9 @@ def calls(world):
         "list_hills": [{}],
         "list_my_warriors": [{"limit": 200}],
         "list_my_matches": [{"limit": 200}],
+        "list_matches": [{"limit": 200}, {"warrior_id": secret}, {"hill": "tiny"}],
+        "get_player": [{"name": world.owner.name}],
+        "import_warriors": [{"hill": "tiny", "files": [{"name": "a.red", "source": SITTER}]}],
         "get_rules": [{"ruleset": "tiny"}],
         "submit_warrior": [{"source": ";name Keeper\njmp 0", "ruleset": "tiny"}],
         "get_warrior": [{"warrior_id": secret, "detail": detail} for detail in both],
