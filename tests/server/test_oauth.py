@@ -191,6 +191,23 @@ def test_only_a_players_own_token_consents(server, app, alice):
     assert app.answer(f" {alice.token}\n").status_code == 303
 
 
+def test_consents_and_refused_tokens_are_logged(server, app, alice):
+    for headers in ({}, {"Authorization": "Bearer cwa_nope"}):
+        server.http.post("/mcp", headers=headers)
+    app.answer("nope")
+    app.answer(alice.token)
+    logs = (
+        server.admin.get_audit_log(operation=name, limit=2) for name in ("oauth_consent", "mcp")
+    )
+    calls = [call for log in logs for call in log["calls"]]
+    assert [(call["operation"], call.get("player"), call.get("code")) for call in calls] == [
+        ("oauth_consent", alice.name, None),
+        ("oauth_consent", None, "invalid_token"),
+        ("mcp", None, "invalid_token"),
+        ("mcp", None, "unauthorized"),
+    ]
+
+
 def test_denying_tells_the_client(server, app, alice):
     denied = query(app.answer(alice.token, "deny"))
     assert denied == {"error": "access_denied", "state": "a&b", "iss": server.url}

@@ -9,12 +9,15 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from ..arena import Arena
 from ..errors import Unauthorized
-from ..identity import SPECTATOR, Caller
+from ..identity import Caller
 from ..settings import MAX_STALL_SECONDS
 from . import live, mcp, oauth, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
 from .port import Port
+
+# In the audit log, for a request that is refused before any tool is known.
+_MCP = "mcp"
 
 
 def create(arena: Arena, port: Port) -> App:
@@ -47,18 +50,20 @@ def create(arena: Arena, port: Port) -> App:
             scope["caller"] = await _mcp_caller(arena, scope)
         except Unauthorized as refusal:
             raise oauth.challenge(refusal, arena.settings, header(scope, "host")) from None
-        json_object(scope["body"])
+        with arena.audit.refusals(_MCP, scope["caller"]):
+            json_object(scope["body"])
         await _until_hang_up(sessions.handle_request, scope, receive, send)
 
     return Guard(dispatch, arena.settings, oauth.OPEN_PATHS)
 
 
 async def _mcp_caller(arena: Arena, scope: Scope) -> Caller:
-    caller = await arena.authenticate(bearer_token(header(scope, "authorization")))
-    if caller == SPECTATOR and not arena.settings.trusted:
-        message = "MCP needs a bearer token; the host makes one with `corewars invite NAME`"
-        raise Unauthorized("unauthorized", message)
-    return caller
+    with arena.audit.refusals(_MCP):
+        token = bearer_token(header(scope, "authorization"))
+        if token is None and not arena.settings.trusted:
+            message = "MCP needs a bearer token; the host makes one with `corewars invite NAME`"
+            raise Unauthorized("unauthorized", message)
+    return await arena.authenticate(token, _MCP)
 
 
 def _impatient(send: Send, cut: Callable[[], None]) -> Send:

@@ -5,11 +5,16 @@ from urllib.parse import parse_qsl, urlsplit
 
 from mcp.server.auth.handlers.authorize import AuthorizationHandler
 from mcp.server.auth.provider import construct_redirect_uri
+from sqlmodel import Session
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from ...arena import Arena
+from ...errors import Unauthorized
+from ...identity import SPECTATOR, Caller
 from ...store import grants, players
+from ...store.lookup import by_id
+from ...store.tables import Player, Token
 from . import page
 from .discovery import is_our_resource, issuer_of
 from .pending import CONSENT_PATH, Notary, Pending
@@ -48,20 +53,28 @@ class Consent:
             return page.question(client.client_name, pending.redirect_uri, signed)
         if form.get("decision") == "deny":
             return _answer(request, pending, error="access_denied")
-        if code := await self._allow(pending, str(form.get("token", "")).strip()):
-            return _answer(request, pending, code=code)
-        problem = "That token is unknown or revoked. Use the one that the host gave you."
-        return page.question(client.client_name, pending.redirect_uri, signed, problem)
+        try:
+            code = await self._allow(pending, str(form.get("token", "")).strip())
+        except Unauthorized as refusal:
+            return page.question(client.client_name, pending.redirect_uri, signed, refusal.message)
+        return _answer(request, pending, code=code)
 
-    async def _allow(self, pending: Pending, secret: str) -> str | None:
+    async def _allow(self, pending: Pending, secret: str) -> str:
         """Only a player's own token will do, so no grant can beget another."""
-        token = await self._arena.read(lambda session: players.live_token(session, secret))
-        if token is None:
-            return None
-        terms = pending.model_dump(mode="json", include=_TERMS)
-        return await self._arena.write(
-            lambda session: grants.issue_code(session, token, pending.client_id, terms)
-        )
+        with self._arena.audit.call("oauth_consent", SPECTATOR, changes=True) as note:
+            token, note.caller = await self._arena.read(lambda session: _own(session, secret))
+            terms = pending.model_dump(mode="json", include=_TERMS)
+            return await self._arena.write(
+                lambda session: grants.issue_code(session, token, pending.client_id, terms)
+            )
+
+
+def _own(session: Session, secret: str) -> tuple[Token, Caller]:
+    token = players.live_token(session, secret)
+    if token is None:
+        message = "That token is unknown or revoked. Use the one that the host gave you."
+        raise Unauthorized("invalid_token", message)
+    return token, Caller.of(by_id(session, Player, token.player_id))
 
 
 def _answer(request: Request, pending: Pending, **answer: str) -> Response:

@@ -15,7 +15,7 @@ _STYLE = """
 :root { color-scheme: dark; --red: #ff4d4d }
 * { box-sizing: border-box }
 body { margin: 0; background: #0b0b0d; color: #d8d8dc; font: 15px/1.6 ui-monospace, monospace }
-main { max-width: 36rem; margin: 10vh auto; padding: 1.5rem; overflow-wrap: anywhere }
+main { max-width: 36rem; margin: 3vh auto; padding: 1.5rem; overflow-wrap: anywhere }
 header, [role=alert] { color: var(--red) }
 h1 { font-size: 1.3rem; color: #fff }
 dl { border-left: 2px solid var(--red); padding-left: 1rem }

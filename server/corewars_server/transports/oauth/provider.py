@@ -15,6 +15,7 @@ from mcp.server.auth.provider import (
 from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
 
 from ...arena import Arena
+from ...identity import SPECTATOR
 from ...store import grants
 from .clients import PlayerClient, RegisteredClient, vetted
 from .discovery import SCOPE
@@ -39,8 +40,9 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
 
     async def register_client(self, client_info: OAuthClientInformationFull) -> None:
         registration = client_info.client_id, client_info.client_secret, vetted(client_info)
-        async with self._registering:
-            await self._arena.write(lambda session: grants.register(session, *registration))
+        with self._arena.open_call(SPECTATOR):
+            async with self._registering:
+                await self._arena.write(lambda session: grants.register(session, *registration))
 
     async def authorize(
         self, client: OAuthClientInformationFull, params: AuthorizationParams

@@ -21,7 +21,6 @@ from starlette.routing import Route, Router
 
 from ...arena import Arena
 from ...errors import NotFound
-from ...identity import SPECTATOR
 from ..guard import App, Receive, Scope, Send, header
 from . import discovery
 from .clients import Authenticator
@@ -53,8 +52,7 @@ def create(arena: Arena) -> App:
 
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
         scope["issuer"] = issuer_for(arena.settings, header(scope, "host"))
-        with arena.open_call(SPECTATOR):
-            await (_refusal(scope) or router)(scope, receive, send)
+        await (_refusal(scope) or router)(scope, receive, send)
 
     shared = CORSMiddleware(
         checked, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"]
