@@ -83,5 +83,14 @@ def test_the_ladders_examples_run(server, alice):
     alice.enter(BOMBER, "cw88lite")
     env = {"URL": server.url, "TOKEN": alice.token, "PLAYER": alice.name}
     printed = run(["sh", "-ec", "".join(blocks(LADDER, "sh"))], server, **env)
-    for key in ("provisional", "head_to_head", "model", "models", "against", "age"):
+    for key in ("provisional", "head_to_head", "model", "models"):
         assert f'"{key}":' in printed
+
+
+def test_the_hills_examples_run(start_server):
+    server = start_server()
+    script = "".join(blocks((DOCS / "hills.md").read_text(), "sh"))
+    admin = f"Authorization: Bearer {server.admin.token}"
+    printed = run(["sh", "-ec", script], server, URL=server.url, ADMIN=admin)
+    for words in ('"melee":true', '"created":true', '"against":', '"age":'):
+        assert words in printed

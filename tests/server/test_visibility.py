@@ -130,6 +130,11 @@ def calls(world):
         ],
         "create_tournament": [{"name": "Mine", "format": "swiss"}],
         "start_tournament": [{"tournament_id": world.open_cup}],
+        "wait_for_tournament": [{"tournament_id": world.cup, "timeout": 0}],
+        "withdraw_from_tournament": [{"tournament_id": id} for id in (world.cup, world.open_cup)],
+        "cancel_tournament": [{"tournament_id": world.open_cup}],
+        "get_audit_log": [{"limit": 200}],
+        "register": [{"name": "intruder"}],
         "wait_for_entry": [{"entry_id": world.entry["entry_id"], "detail": True}],
         "challenge": [
             {"warrior_id": sitter, "opponent_id": secret, "rounds": 4},
