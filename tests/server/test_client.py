@@ -1,7 +1,11 @@
 """`corewars.Client`, against the real server."""
 
+import inspect
 import pickle
+import re
 import socket
+import subprocess
+import sys
 import threading
 import types
 import typing
@@ -9,11 +13,12 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from server.harness import DUD, SITTER, variant
+from server.harness import BOMBER, DUD, SITTER, variant
 
+import corewars
 from corewars import Client, RefusedError, SettingsError, UnreachableError
-from corewars._client import client as client_module
-from corewars._client import results
+from corewars._client import calls, results
+from corewars_server.transports.openapi import ROUTES
 
 REPLIES = {
     "list_hills": results.Hills,
@@ -33,6 +38,29 @@ REPLIES = {
     "create_tournament": results.TournamentBrief,
     "start_tournament": results.TournamentBrief,
     "create_player": results.Invitation,
+    "issue_token": results.Invitation,
+    "register": results.Invitation,
+    "revoke_tokens": results.Revoked,
+    "whoami": results.Identity,
+    "declare_model": results.Identity,
+    "get_player": results.Profile,
+    "list_rulesets": results.Rulesets,
+    "get_rules": results.Ruleset,
+    "create_ruleset": results.RulesetBrief,
+    "set_visibility": results.RulesetBrief,
+    "create_hill": results.Hill,
+    "configure_hill": results.Hill,
+    "remove_resident": results.Hill,
+    "import_warriors": results.Imports,
+    "get_hill_history": results.HillHistory,
+    "list_matches": results.Matches,
+    "list_my_matches": results.Matches,
+    "get_round": results.StoredRound,
+    "get_rating": results.RatingHistory,
+    "wait_for_tournament": results.Tournament,
+    "withdraw_from_tournament": results.TournamentBrief,
+    "cancel_tournament": results.TournamentBrief,
+    "get_audit_log": results.AuditLog,
 }
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 
@@ -45,6 +73,8 @@ def arena(server, alice):
 
 def assert_describes(kind, schema, schemas, where, nullable=True):
     """Each field of the type is in the schema, as required as there and with the same values."""
+    if kind is typing.Any:
+        return
     if "$ref" in schema:
         schema = schemas[schema["$ref"].rpartition("/")[2]]
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
@@ -64,6 +94,9 @@ def assert_describes(kind, schema, schemas, where, nullable=True):
             assert_describes(hint, fields[name], schemas, f"{where}.{name}", required)
     elif origin is typing.Literal:
         assert set(arguments) == set(schema.get("enum") or [schema["const"]]), where
+    elif "prefixItems" in schema:
+        for item in schema["prefixItems"]:
+            assert_describes(arguments[0], item, schemas, where)
     elif origin in (list, dict):
         inner = schema["items" if origin is list else "additionalProperties"]
         assert_describes(arguments[-1], inner, schemas, where)
@@ -79,13 +112,98 @@ def test_result_types_are_those_of_the_openapi_document(server, operation):
     assert_describes(REPLIES[operation], schema, document["components"]["schemas"], operation)
 
 
+def test_every_operation_has_a_method():
+    def shape(route):
+        return re.sub(r"{\w+}", "{}", route)
+
+    methods = inspect.getmembers(Client, inspect.isfunction)
+    source = "".join(inspect.getsource(method) for _, method in methods)
+    called = set(map(shape, re.findall(r'"([A-Z]+ /api/[^"]*)"', source)))
+    served = {shape(f"{one.method} {one.path}") for one in ROUTES}
+    assert called == served | {"GET /api/health"}
+
+
+def test_the_client_and_its_types_load_on_first_use():
+    code = """import sys, corewars
+assert "corewars._client.results" not in sys.modules
+assert "Entry" in dir(corewars) and not hasattr(corewars, "Hills")
+from corewars import *
+assert Entry is corewars.Entry and "httpx" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert corewars.StoredMatch is results.StoredMatch
+
+
+def test_the_workbench_takes_sources_as_bytes(arena):
+    against = {"ruleset": "nano", "opponent_sources": [DUD.encode()], "seed": 1}
+    assert arena.benchmark(source=SITTER.encode(), **against)["score"] > 90
+    assert arena.check(source=BOMBER)["style"] == "bomber"
+
+
+def test_a_melee_and_its_rounds(arena):
+    field = [arena.submit(variant(code))["id"] for code in (DUD, SITTER, SITTER)]
+    match = arena.challenge(*field, rounds=3)
+    assert (match["scores"], match["ties"]) == ([0, 12, 12], 3)
+    assert arena.round(match["id"], 2)["survivors"] == [1, 2]
+    assert arena.my_matches() == arena.matches(warrior_id=field[0])
+
+
+@contextmanager
+def losing_replies(server, count):
+    """A relay to the server that hangs up in place of its first `count` replies."""
+    keys = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            keys.append(self.headers["Idempotency-Key"])
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            headers = {name: self.headers[name] for name in ("Authorization", "Idempotency-Key")}
+            reply = server.http.post(self.path, content=body, headers=headers)
+            if len(keys) > count:
+                self.send_response(reply.status_code)
+                self.end_headers()
+                self.wfile.write(reply.content)
+
+    with serving(Handler) as url:
+        yield url, keys
+
+
+def test_a_change_whose_reply_is_lost_is_made_once(server, alice, arena):
+    dud = arena.submit(variant(DUD))["id"]
+    with losing_replies(server, 1) as (url, keys), Client(url, alice.token) as client:
+        first, second = (client.challenge(dud, dud, rounds=1)["id"] for _ in range(2))
+    assert keys[0] == keys[1] != keys[2]
+    assert [match["id"] for match in arena.my_matches()] == [second, first]
+
+
+def test_retries_come_to_an_end(server, alice, monkeypatch):
+    monkeypatch.setattr("corewars._client.connection._PAUSES", (0, 0))
+    with (
+        losing_replies(server, 99) as (url, keys),
+        Client(url, alice.token) as client,
+        pytest.raises(UnreachableError),
+    ):
+        client.submit(DUD)
+    assert len(keys) == 3
+
+
+def test_an_export_that_fails_on_the_way_says_so():
+    match = b'{"id": 1, "error": "the engine failed"}\n'
+    failure = b'{"error": {"code": "x", "message": "no", "details": {}}}\n'
+    headers = {"Content-Type": "application/x-ndjson"}
+    with impostor(200, match + failure, **headers) as (url, _), Client(url) as client:
+        matches = client.export_matches()
+        assert next(matches)["id"] == 1
+        with pytest.raises(RefusedError):
+            next(matches)
+
+
 def test_health_is_as_typed(arena):
     types_sent = {name: type(value) for name, value in arena.health().items()}
     assert types_sent == results.Health.__annotations__
 
 
 def test_a_challenge_is_waited_for_however_many_calls_it_takes(arena, monkeypatch):
-    monkeypatch.setattr(client_module, "_WAIT_SECONDS", 0)
+    monkeypatch.setattr(calls, "WAIT_SECONDS", 0)
     sitter = arena.submit(variant(SITTER), "94nop")["id"]
     match = arena.challenge(sitter, sitter, rounds=200, seed=5)
     assert (match["status"], match["ties"], match["seed"]) == ("done", 200, 5)
@@ -93,14 +211,14 @@ def test_a_challenge_is_waited_for_however_many_calls_it_takes(arena, monkeypatc
 
 
 def test_an_entry_goes_to_the_warriors_own_hill(arena, monkeypatch):
-    monkeypatch.setattr(client_module, "_WAIT_SECONDS", 0)
+    monkeypatch.setattr(calls, "WAIT_SECONDS", 0)
     entry = arena.enter(arena.submit(variant(DUD), "nano")["id"])
     assert (entry["hill"], entry["status"]) == ("nano", "done")
     assert arena.entry(entry["entry_id"]) == entry
 
 
 def test_a_list_goes_through_every_page(arena, monkeypatch):
-    monkeypatch.setattr(client_module, "_PAGE", 2)
+    monkeypatch.setattr(calls, "PAGE", 2)
     newest_first = [arena.submit(variant(DUD))["id"] for _ in range(5)][::-1]
     for limit in (None, 0, 2, 3, 9):
         assert [row["id"] for row in arena.warriors(limit)] == newest_first[:limit]
@@ -114,11 +232,16 @@ def test_a_replay_is_as_typed_and_ends_as_the_round_did(arena):
     warriors = [arena.submit(variant(code))["id"] for code in (DUD, SITTER)]
     match = arena.match(arena.challenge(*warriors, rounds=2)["id"], detail=True)
     events = list(arena.replay(match["id"], 1))
-    kinds = {"meta": results.Meta, "frame": results.Frame, "log": results.Log, "end": results.End}
+    kinds = {
+        "meta": results.ReplayMeta,
+        "frame": results.ReplayFrame,
+        "log": results.ReplayLog,
+        "end": results.ReplayEnd,
+    }
     assert {event["event"] for event in events} == kinds.keys()
     for event in events:
         kind = kinds[event["event"]]
-        assert kind.__annotations__.keys() <= event.keys()
+        assert kind.__annotations__.keys() - {"survivors"} <= event.keys()
     assert (events[-1]["winner"], events[-1]["cycles"]) == (1, match["cycles"][1])
 
 
@@ -134,7 +257,7 @@ def test_a_stream_that_fails_or_stops_short_says_so():
 
 
 def test_the_ladder_goes_through_every_page(arena, alice, monkeypatch):
-    monkeypatch.setattr(client_module, "_PAGE", 2)
+    monkeypatch.setattr(calls, "PAGE", 2)
     alice.enter(SITTER, "nano")
     whole = alice.get_ladder(ruleset="nano", limit=200)
     assert len(whole["warriors"]) > 2
@@ -184,10 +307,16 @@ def impostor(status, body, **headers):
             self.end_headers()
             self.wfile.write(body)
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as http:
+    with serving(Handler) as url:
+        yield url, seen
+
+
+@contextmanager
+def serving(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as http:
         threading.Thread(target=http.serve_forever, args=[0.01]).start()
         try:
-            yield f"http://127.0.0.1:{http.server_port}", seen
+            yield f"http://127.0.0.1:{http.server_port}"
         finally:
             http.shutdown()
 

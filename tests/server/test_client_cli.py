@@ -57,18 +57,23 @@ def test_a_tournament_from_creation_to_standings(run, server, alice, bob):
     def ask(user, *words):
         return json.loads(run("tournaments", *words, "--format", "json", token=user.token).stdout)
 
-    assert ask(server.admin, "create", "Plain", "swiss")["ruleset"] == "cw88lite"
+    plain = ask(server.admin, "create", "Plain", "swiss")
+    assert plain["ruleset"] == "cw88lite"
+    assert ask(server.admin, "cancel", plain["id"])["status"] == "cancelled"
+    assert run("tournaments", "standings", plain["id"], "--wait").exit_code == 1
     cup = ask(server.admin, "create", "Cup", "elimination", "--rules", "lp", "--rounds", 3)
     assert (cup["format"], cup["ruleset"], cup["rounds"]) == ("elimination", "lp", 3)
     assert ask(bob, "list", "--limit", 1) == [cup]
     id, winner, loser = cup["id"], alice.submit(SITTER, "lp"), bob.submit(DUD, "lp")
     ask(alice, "enter", id, winner)
     assert ask(bob, "enter", id, loser)["entrants"] == 2
+    assert ask(bob, "withdraw", id)["entrants"] == 1
+    ask(bob, "enter", id, loser)
     assert run("tournaments", "start", id).exit_code == 4
     assert ask(server.admin, "start", id)["stages"] == 1
     (game,) = ask(bob, "games", id, 1)
     assert sorted(bob.wait_for_match(match_id=game["match_id"], timeout=60)["wins"]) == [0, 3]
-    assert [row["warrior_id"] for row in ask(bob, "standings", id)] == [winner, loser]
+    assert [row["warrior_id"] for row in ask(bob, "standings", id, "--wait")] == [winner, loser]
     assert re.search(rf"{alice.name} +3 +1, 0, 0", run("tournaments", "standings", id).stdout)
     assert run("tournaments", "games", id, 2).exit_code == 5
 
@@ -193,6 +198,40 @@ def test_watching_a_round(run, server, alice):
     assert after.endswith(f"{ending}\r\n")
 
 
+def test_a_melee_from_challenge_to_replay(run, alice):
+    codes = {"Dud": DUD, "Left": SITTER, "Right": SITTER}
+    field = [alice.submit(variant(code, name)) for name, code in codes.items()]
+    report = run("challenge", *field, "--rounds", 3).stdout
+    assert re.search(r"Dud .* 0 +0\n.*Left .* 0 +12\n.*Right .* 0 +12\n\nHow Dud lost", report)
+    match_id = report.split()[1]
+    assert run("match", match_id).stdout == report
+    assert run("watch", match_id).stdout == "Left and Right tie after 80,000 cycles\n"
+    for which in (["--mine"], ["--of", alice.name], ["--warrior", field[2]]):
+        assert run("matches", *which, "--fields", "id").stdout.split() == ["id", match_id]
+    assert run("matches", "--mine", "--hill", "nano").exit_code == 2
+
+
+def test_a_players_records(run, alice):
+    run("declare-model", "some-model")
+    assert re.search("model +some-model", run("whoami").stdout)
+    entry = alice.enter(SITTER, "lp", name="=Sit")
+    assert re.search("verdict +admitted", run("entry", entry["entry_id"]).stdout)
+    assert re.search(r"^lp +\d+ .* =Sit$", run("players", "show", alice.name).stdout, re.M)
+    history = run("hills", "history", "lp", "--limit", 1, "--format", "jsonl").stdout
+    assert json.loads(history)["entry_id"] == entry["entry_id"]
+    words = ("rating", "lp", alice.name, "--board", "players", "--versus", "HOUSE")
+    rated = alice.get_rating(ruleset="lp", board="players", subject=alice.name, versus="HOUSE")
+    assert json.loads(run(*words, "--format", "json", "--limit", 10).stdout) == rated["history"]
+    assert re.search(
+        rf"opponent +HOUSE\nwins +{rated['head_to_head']['wins']}\n", run(*words).stdout
+    )
+    best = alice.get_hill_standings(hill="lp", cross_table=True)["standings"][0]
+    _, row = run("standings", "lp", "--cross-table", "--limit", 1).stdout.splitlines()
+    assert row.split()[-1] == "/".join(map(str, best["against"][-1]))
+    run("declare-model", "")
+    assert "model" not in run("whoami").stdout
+
+
 def test_the_picture_fits_the_terminal_and_keeps_names_as_text():
     meta = {"core_size": 100, "names": [HOSTILE, "界" * 40], "rules": {"max_cycles": 9}}
     screen = Screen(meta, colour=False)
@@ -235,8 +274,10 @@ def shell(command, **env):
     return subprocess.check_output(command, cwd=ROOT, env=env, text=True, timeout=PATIENCE)
 
 
-def test_the_manuals_examples_run(server, alice):
-    env = {"COREWARS_URL": server.url, "COREWARS_TOKEN": alice.token}
+def test_the_manuals_examples_run(start_server):
+    server = start_server()
+    alice = server.player()
+    env = {"COREWARS_URL": server.url, "COREWARS_TOKEN": alice.token, "ADMIN": server.admin.token}
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", MANUAL, re.M | re.S)
     runners = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
     printed = "".join(shell([*runners[language], code], **env) for language, code in blocks)
@@ -251,8 +292,9 @@ def test_the_manuals_name_every_command_option_and_method():
         assert f"`corewars {name}" in reference
         command = app.get_command(context, name)
         for leaf in getattr(command, "commands", {name: command}).values():
+            assert leaf is command or f"`corewars {name} {leaf.name}" in reference
             options = [p.secondary_opts or p.opts for p in leaf.params if p.opts[0][0] == "-"]
-            if ["--player"] in options and ["--url"] in options:
+            if ["--url"] in options:
                 assert [o for (o,) in options if f"`{o}" not in reference + MANUAL] == []
     for name, _ in inspect.getmembers(Client, inspect.isfunction):
         assert name.startswith("_") or f"`{name}(" in MANUAL

@@ -2,8 +2,10 @@
 
 import json
 import re
+import secrets
+import time
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
@@ -13,6 +15,9 @@ from .._errors import SettingsError
 from .errors import RefusedError, UnreachableError
 
 Reply = TypeVar("Reply")
+# Before each further try of a call whose connection dropped, in seconds.
+_PAUSES = (0.05, 0.5, 2)
+_DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 
 
 class Connection:
@@ -44,15 +49,28 @@ class Connection:
 
     def call(self, kind: type[Reply], route: str, /, **arguments: Any) -> Reply:
         """`route` is as in "GET /api/hills/{hill}". Arguments that are None are left out."""
-        with self._request(route, arguments) as response:
-            reply = self._object(response.read())
+        reply = self.reply(route, arguments, busy_for=arguments.get("timeout", 0))
         if not cast(Any, kind).__required_keys__ <= reply.keys():
             raise self._no_arena()
         return cast(Reply, reply)
 
+    def reply(self, route: str, arguments: dict[str, Any], *, busy_for: float) -> dict[str, Any]:
+        """`busy_for` is how many seconds the server may rightly say nothing."""
+        with self._reaching():
+            request = self._request(route, arguments, busy_for)
+            # Each try carries the same Idempotency-Key, so the server acts on only one.
+            retried: tuple[type[Exception], ...] = _DROPPED
+            for pause in _PAUSES:
+                with suppress(*retried):
+                    return self._answer(request)
+                # It was there a moment ago, so it may be restarting.
+                retried = (*_DROPPED, httpx.ConnectError)
+                time.sleep(pause)
+            return self._answer(request)
+
     def events(self, route: str, /, **arguments: Any) -> Generator[Any, None, None]:
         """Server-sent events as far as `end`, each with its name under "event"."""
-        with self._request(route, arguments) as response:
+        with self._reaching(), self._open(self._request(route, arguments)) as response:
             name = ""
             for line in _lines(response.iter_bytes()):
                 field, _, value = line.partition(": ")
@@ -66,23 +84,44 @@ class Connection:
                         return
         raise UnreachableError(f"the stream from {self.url} stopped before its end")
 
-    @contextmanager
-    def _request(self, route: str, arguments: dict[str, Any]) -> Iterator[httpx.Response]:
+    def lines(self, route: str, /, **arguments: Any) -> Generator[Any, None, None]:
+        """JSON Lines, where a failure on the way is a last line like a refusal's body."""
+        with self._reaching(), self._open(self._request(route, arguments)) as response:
+            if not response.headers.get("Content-Type", "").startswith("application/x-ndjson"):
+                raise self._no_arena()
+            for line in _lines(response.iter_bytes()):
+                value = self._object(line)
+                if value.keys() == {"error"}:
+                    raise self._refusal(response.status_code, line)
+                yield value
+
+    def _request(self, route: str, arguments: dict[str, Any], busy_for: float = 0) -> httpx.Request:
         method, path = route.split()
         path = re.sub(r"{(\w+)}", lambda name: _segment(arguments.pop(name[1])), path)
         given = {name: value for name, value in arguments.items() if value is not None}
-        sent: dict[str, Any] = (
-            {"params": given}
-            if method == "GET"
-            else {"content": json.dumps(given), "headers": {"Content-Type": "application/json"}}
+        timeout = httpx.Timeout(self._timeout, read=self._timeout + busy_for)
+        if method == "GET":
+            return self._http.build_request(method, path, params=given, timeout=timeout)
+        headers = {"Content-Type": "application/json", "Idempotency-Key": secrets.token_hex(16)}
+        return self._http.build_request(
+            method, path, content=json.dumps(given), headers=headers, timeout=timeout
         )
-        # The server may rightly say nothing for as long as it was asked to wait.
-        timeout = httpx.Timeout(self._timeout, read=self._timeout + given.get("timeout", 0))
+
+    def _answer(self, request: httpx.Request) -> dict[str, Any]:
+        with self._open(request) as response:
+            return self._object(response.read())
+
+    @contextmanager
+    def _open(self, request: httpx.Request) -> Iterator[httpx.Response]:
+        with closing(self._http.send(request, stream=True)) as response:
+            if not response.is_success:
+                raise self._refusal(response.status_code, _text(response.read()))
+            yield response
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
-            with self._http.stream(method, path, timeout=timeout, **sent) as response:
-                if not response.is_success:
-                    raise self._refusal(response.status_code, _text(response.read()))
-                yield response
+            yield
         except (httpx.HTTPError, UnicodeError) as error:
             reason = str(error) or type(error).__name__
             raise UnreachableError(self._masked(f"cannot reach {self.url}: {reason}")) from None

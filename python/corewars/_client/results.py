@@ -3,9 +3,14 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 Status = Literal["queued", "running", "done", "error"]
+Verdict = Literal["admitted", "rejected"]
+Role = Literal["spectator", "player", "admin", "house", "imported"]
+CallOutcome = Literal["accepted", "refused"]
 Hidden = Literal["(hidden)"]
+Withheld = Literal["(hidden)", "(with detail)"]
 Board = Literal["warriors", "players", "models"]
-Format = Literal["round_robin", "elimination", "swiss"]
+Visibility = Literal["open", "forensics", "closed"]
+TournamentFormat = Literal["round_robin", "elimination", "swiss"]
 Rounds = int | Literal["all"]
 
 
@@ -22,6 +27,38 @@ class Invitation(TypedDict):
     mcp_url: str
 
 
+class Revoked(TypedDict):
+    name: str
+    revoked: int
+
+
+class Identity(TypedDict):
+    name: str | None
+    role: Role
+    model: NotRequired[str]
+
+
+class RulesetBrief(TypedDict):
+    name: str
+    dialect: str
+    core_size: int
+    max_processes: int
+    max_length: int
+    visibility: Visibility
+
+
+class Rulesets(TypedDict):
+    rulesets: list[RulesetBrief]
+
+
+class Ruleset(TypedDict):
+    name: str
+    visibility: Visibility
+    settings: dict[str, Any]
+    primer: str
+    examples: list[str]
+
+
 class Hill(TypedDict):
     name: str
     ruleset: str
@@ -30,6 +67,7 @@ class Hill(TypedDict):
     residents: int
     cooldown_seconds: int
     player_cap: int
+    melee: bool
 
 
 class Hills(TypedDict):
@@ -48,6 +86,7 @@ class Standing(TypedDict):
     losses: NotRequired[int]
     entry_id: NotRequired[int]
     age: NotRequired[int]
+    against: NotRequired[list[list[int] | None]]
 
 
 class Standings(TypedDict):
@@ -88,6 +127,24 @@ class Warriors(TypedDict):
     next_before_id: int | None
 
 
+class Seat(TypedDict):
+    hill: str
+    rank: int
+    score: float
+    warrior_id: int
+    name: str
+
+
+class Profile(TypedDict):
+    name: str
+    role: Role
+    model: NotRequired[str]
+    created_at: str
+    seats: list[Seat]
+    more_seats: NotRequired[int]
+    warriors: list[WarriorBrief]
+
+
 class WarriorRef(TypedDict):
     id: int
     name: str
@@ -98,13 +155,32 @@ class StoredWarrior(WarriorRef):
     author: str
     ruleset: str
     created_at: str
-    visibility: Literal["open", "forensics", "closed"]
+    visibility: Visibility
     hash: NotRequired[str]
     length: NotRequired[int]
     source: NotRequired[str]
     strategy: NotRequired[str]
     listing: NotRequired[str]
     warnings: NotRequired[list[Remark]]
+
+
+class Entrant(WarriorRef):
+    age: NotRequired[int]
+
+
+class PastEntry(TypedDict):
+    entry_id: int
+    at: str
+    warrior: Entrant
+    verdict: Verdict | None
+    rank: NotRequired[int]
+    resident: bool
+    evicted: NotRequired[Entrant]
+
+
+class HillHistory(TypedDict):
+    entries: list[PastEntry]
+    next_before_id: int | None
 
 
 class EntryResult(TypedDict):
@@ -122,7 +198,7 @@ class Entry(TypedDict):
     warrior_id: int
     status: Status
     entries_ahead: NotRequired[int]
-    verdict: NotRequired[Literal["admitted", "rejected"]]
+    verdict: NotRequired[Verdict]
     reason: NotRequired[str]
     rank: NotRequired[int]
     score: NotRequired[float]
@@ -130,6 +206,24 @@ class Entry(TypedDict):
     match_ids: list[int]
     standing_match_ids: list[int]
     worst_results: NotRequired[list[EntryResult]]
+
+
+class Refusal(TypedDict):
+    code: str
+    message: str
+    details: dict[str, Any]
+
+
+class ImportedFile(TypedDict):
+    name: str
+    warrior_id: NotRequired[int]
+    entry_id: NotRequired[int]
+    created: NotRequired[bool]
+    error: NotRequired[Refusal]
+
+
+class Imports(TypedDict):
+    files: list[ImportedFile]
 
 
 class Loss(TypedDict):
@@ -156,7 +250,7 @@ class MatchForensics(TypedDict):
     losses: list[Loss]
 
 
-class StoredMatch(TypedDict):
+class MatchBrief(TypedDict):
     id: int
     status: Status
     kind: str
@@ -164,17 +258,60 @@ class StoredMatch(TypedDict):
     warriors: list[WarriorRef]
     wins: NotRequired[list[int]]
     ties: NotRequired[int]
+
+
+class Matches(TypedDict):
+    matches: list[MatchBrief]
+    next_before_id: int | None
+
+
+class StoredMatch(MatchBrief):
     rounds: Rounds
     scores: NotRequired[list[int]]
     seed: NotRequired[int]
     entry_id: NotRequired[int]
     engine_version: NotRequired[int]
     error: NotRequired[str]
-    forensics: NotRequired[list[MatchForensics | Hidden]]
+    forensics: NotRequired[list[MatchForensics | Withheld]]
     note: NotRequired[str]
     winners: NotRequired[list[int | None]]
     cycles: NotRequired[list[int]]
     created_at: str
+
+
+class ExportedMatch(StoredMatch):
+    sources: NotRequired[list[str | None]]
+
+
+class StoredDeath(TypedDict):
+    cycle: int
+    pc: int
+    instruction: str
+    cell_written_by: str
+    written_at: int | None
+    line: NotRequired[int]
+
+
+class RoundForensics(TypedDict):
+    max_processes: int
+    cells_written: int
+    cells_lost_to_opponent: int
+    died: bool
+    death_count: int
+    deaths: list[StoredDeath]
+
+
+class StoredRound(TypedDict):
+    match_id: int
+    index: int
+    winner: int | None
+    cycles: int
+    end_reason: Literal["last_survivor", "cycle_limit"]
+    survivors: NotRequired[list[int]]
+    first: NotRequired[int]
+    positions: NotRequired[list[int]]
+    forensics: NotRequired[list[RoundForensics | Hidden]]
+    note: NotRequired[str]
 
 
 class Rating(TypedDict):
@@ -196,13 +333,43 @@ class Ladder(TypedDict):
     next_before_ids: dict[str, int]
 
 
+class RatedGame(TypedDict):
+    match_id: int
+    at: str
+    opponent: str
+    result: Literal["win", "draw", "loss"]
+    rating: float
+    mu: float
+    sigma: float
+
+
+class Rated(TypedDict):
+    name: str
+    warrior_id: NotRequired[int]
+    player: NotRequired[str]
+
+
+class HeadToHead(TypedDict):
+    opponent: Rated
+    wins: int
+    draws: int
+    losses: int
+    provisional: bool
+
+
+class RatingHistory(Rating):
+    ruleset: str
+    head_to_head: NotRequired[HeadToHead]
+    history: list[RatedGame]
+
+
 class TournamentBrief(TypedDict):
     id: int
     name: str
-    format: Format
+    format: TournamentFormat
     ruleset: str
     rounds: Rounds
-    status: Literal["open", "running", "done"]
+    status: Literal["open", "running", "done", "cancelled"]
     entrants: int
     stage: NotRequired[int]
     stages: NotRequired[int]
@@ -239,7 +406,23 @@ class Tournament(TournamentBrief):
     games: NotRequired[list[Game]]
 
 
-class Meta(TypedDict):
+class AuditedCall(TypedDict):
+    id: int
+    at: str
+    player: str | None
+    role: Role
+    operation: str
+    outcome: CallOutcome
+    code: NotRequired[str]
+    latency_ms: float
+
+
+class AuditLog(TypedDict):
+    calls: list[AuditedCall]
+    next_before_id: int | None
+
+
+class ReplayMeta(TypedDict):
     event: Literal["meta"]
     core_size: int
     names: list[str]
@@ -247,7 +430,7 @@ class Meta(TypedDict):
     rules: dict[str, Any]
 
 
-class Frame(TypedDict):
+class ReplayFrame(TypedDict):
     event: Literal["frame"]
     cycle: int
     writes: list[list[int]]
@@ -255,17 +438,18 @@ class Frame(TypedDict):
     processes: list[int]
 
 
-class Log(TypedDict):
+class ReplayLog(TypedDict):
     event: Literal["log"]
     cycle: int
     lines: list[str]
 
 
-class End(TypedDict):
+class ReplayEnd(TypedDict):
     event: Literal["end"]
     winner: int | None
+    survivors: NotRequired[list[int]]
     cycles: int
     forensics: NotRequired[list[dict[str, Any] | Hidden]]
 
 
-Event = Meta | Frame | Log | End
+ReplayEvent = ReplayMeta | ReplayFrame | ReplayLog | ReplayEnd

@@ -21,17 +21,27 @@ from .tune import tune
 
 # Commands that are imported on use, so that a battle does not pay for them, with their modules.
 _ON_DEMAND = {
+    "audit": "records",
     "challenge": "matches",
     "completion": "completion",
+    "declare-model": "players",
     "enter": "hills",
+    "entry": "hills",
+    "export": "records",
     "health": "health",
     "hills": "hills",
     "ladder": "ladder",
     "match": "matches",
+    "matches": "matches",
+    "players": "players",
+    "rating": "ladder",
+    "register": "players",
+    "rulesets": "rulesets",
     "standings": "hills",
     "tournaments": "tournaments",
     "warriors": "warriors",
     "watch": "watch",
+    "whoami": "players",
 }
 
 
@@ -43,7 +53,8 @@ class _App(click.Group):
         if cmd_name not in self.commands:
             # All of them, so that click can suggest one for a misspelt name.
             for name, module in _ON_DEMAND.items():
-                self.add_command(getattr(import_module(f"{__name__}.{module}"), name))
+                commands = import_module(f"{__name__}.{module}")
+                self.add_command(getattr(commands, name.replace("-", "_")))
         return super().get_command(ctx, cmd_name)
 
 

@@ -2,13 +2,15 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 from .output import printable, show_json, show_table
 
 FORMATS = ("table", "json", "jsonl", "csv", "tsv", "yaml")
+_DOCUMENTS = ("json", "yaml")
 Record = Mapping[str, Any]
 
 
@@ -26,44 +28,54 @@ class Output:
         """Whether the command is free to lay its result out for a reader."""
         return self.format == "table" and not self.fields
 
-    def rows(self, rows: Sequence[Record], columns: Sequence[str] = ()) -> None:
+    def rows(self, rows: Iterable[Record], columns: Sequence[str] = ()) -> None:
         """`columns` are those worth a table's width, if not all."""
-        rows = [self._selected(row) for row in rows[: self.limit]]
+        rows = map(self._selected, islice(rows, self.limit and min(self.limit, sys.maxsize)))
         if self.format == "table":
-            show_rows(rows, self.fields or columns or self.known)
+            show_rows(list(rows), self.fields or columns or self.known)
+        elif self.format in _DOCUMENTS:
+            self._document(list(rows))
         else:
-            self._for_programs(rows, rows)
+            self._lines(rows)
 
     def record(self, record: Record, omit: Sequence[str] = ()) -> None:
         """`omit` are the fields that the command's report shows in its own way."""
         record = self._selected(record)
-        if self.format != "table":
-            self._for_programs(record, [record])
-            return
-        names = [name for name in record if self.fields or name not in omit]
-        width = max(map(len, names))
-        for name in names:
-            print(printable(f"{name:{width}}  {_for_reading(record[name])}").rstrip())
+        if self.format == "table":
+            names = [name for name in record if self.fields or name not in omit]
+            width = max(map(len, names))
+            for name in names:
+                print(printable(f"{name:{width}}  {_for_reading(record[name])}").rstrip())
+        elif self.format in _DOCUMENTS:
+            self._document(record)
+        else:
+            self._lines([record])
 
     def _selected(self, record: Record) -> Record:
         return {name: record.get(name) for name in self.fields} if self.fields else record
 
-    def _for_programs(self, whole: object, rows: Sequence[Record]) -> None:
+    def _document(self, whole: object) -> None:
         if self.format == "json":
             show_json(whole)
-        elif self.format == "jsonl":
-            for row in rows:
-                print(json.dumps(row))
-        elif self.format == "yaml":
+        else:
             import yaml
 
             print(yaml.safe_dump(whole, sort_keys=False), end="")
+
+    def _lines(self, rows: Iterable[Record]) -> None:
+        """Each row as it comes, so that an export of any size takes little memory."""
+        if self.format == "jsonl":
+            for row in rows:
+                print(json.dumps(row))
         else:
             import csv
 
             header = self.fields or self.known
             delimiter = "," if self.format == "csv" else "\t"
             writer = csv.writer(sys.stdout, delimiter=delimiter, lineterminator="\n")
+            # A refusal comes with the first row, and must leave no header behind.
+            rest = iter(rows)
+            rows = chain(list(islice(rest, 1)), rest)
             writer.writerow(header)
             writer.writerows([_for_spreadsheets(row.get(name)) for name in header] for row in rows)
 

@@ -1,7 +1,6 @@
 import click
 
-from corewars import Client
-from corewars._client.results import Health
+from corewars import Client, Health
 
 from .formats import Output
 from .remote import with_client, with_output

@@ -1,17 +1,20 @@
+"""`corewars ladder` and `rating`."""
+
 from typing import get_args
 
 import click
 
-from corewars import Client
-from corewars._client.results import Board, Rating
+from corewars import Board, Client, RatedGame, Rating
 
 from .formats import Output
 from .remote import with_client, with_output
 
+_board_option = click.option("--board", type=click.Choice(get_args(Board)), default="warriors")
+
 
 @click.command()
 @click.argument("ruleset", default="cw88lite")
-@click.option("--board", type=click.Choice(get_args(Board)), default="warriors")
+@_board_option
 @with_client
 @with_output(Rating, rows=True)
 def ladder(client: Client, output: Output, ruleset: str, board: Board) -> None:
@@ -19,3 +22,25 @@ def ladder(client: Client, output: Output, ruleset: str, board: Board) -> None:
     who = ("warrior_id", "name", "player") if board == "warriors" else ("name",)
     columns = ("rank", *who, "rating", "sigma", "games", "provisional")
     output.rows(client.ladder(ruleset, board, limit=output.limit), columns)
+
+
+@click.command()
+@click.argument("ruleset")
+@click.argument("subject")
+@_board_option
+@click.option("--versus", metavar="SUBJECT", help="Only the games against this opponent.")
+@with_client
+@with_output(RatedGame, rows=True)
+def rating(
+    client: Client, output: Output, ruleset: str, subject: str, board: Board, versus: str | None
+) -> None:
+    """Show a rating game by game, newest first. SUBJECT is a warrior's id, or with --board a
+    player's or a model's name."""
+    rated = client.rating(ruleset, board, subject, versus=versus, limit=output.limit)
+    if output.is_report:
+        output.record(rated, omit=["history", "head_to_head"])
+        if record := rated.get("head_to_head"):
+            print()
+            output.record({**record, "opponent": record["opponent"]["name"]})
+        print()
+    output.rows(rated["history"])

@@ -60,7 +60,7 @@ def load_warriors(
     sources = [read_file(file) for file in files]
     rules = as_rules(ruleset or _declared_preset(sources))
     if overrides:
-        rules = rules.replace(**dict(map(_override, overrides)))
+        rules = rules.replace(**dict(map(parse_override, overrides)))
     warriors, errors = [], []
     for file, source in zip(files, sources, strict=True):
         try:
@@ -103,7 +103,7 @@ def _declared_preset(sources: Sequence[bytes]) -> str:
     return named.pop()
 
 
-def _override(text: str) -> tuple[str, Any]:
+def parse_override(text: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise SettingsError(f"--set takes FIELD=VALUE, not {text!r:.40}")

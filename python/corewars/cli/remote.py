@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -13,11 +14,13 @@ from corewars import Client, RefusedError, UnreachableError
 from corewars._client.client import DEFAULT_URL
 
 from .formats import FORMATS, Output
-from .output import printable
+from .output import fail, printable
+from .server import data_option
 
 Command = Callable[..., None]
 ID = click.IntRange(min=1)
 ID.name = "id"
+COUNT = click.IntRange(min=1)
 
 
 class Exit(IntEnum):
@@ -79,7 +82,55 @@ def with_client(command: Command) -> Command:
     return run
 
 
-def with_output(result: type, *, rows: bool = False) -> Callable[[Command], Command]:
+def with_admin(command: Command) -> Command:
+    """As `with_client`, for the admin, who needs no options on the server's own machine."""
+
+    @click.option(
+        "--url",
+        envvar="COREWARS_URL",
+        show_envvar=True,
+        help="The arena, if not the one running on DIR.",
+    )
+    @click.option(
+        "--token",
+        envvar=["COREWARS_ADMIN_TOKEN", "COREWARS_TOKEN"],
+        show_envvar=True,
+        help="The admin's, if not DIR/admin.token.",
+    )
+    @data_option
+    @functools.wraps(command)
+    def run(url: str | None, token: str | None, data: Path, **arguments: Any) -> None:
+        if not (url and token):
+            local_url, local_token = _running_on(data)
+            url = url or local_url or DEFAULT_URL
+            # That token is sent to no other arena.
+            token = token or (local_token if url.rstrip("/") == local_url else None)
+        with connected(url, token) as client:
+            command(client=client, **arguments)
+
+    return run
+
+
+def _running_on(data: Path) -> tuple[str | None, str | None]:
+    """The address and the admin's token that a server has left in its folder."""
+    from corewars_server import datadir
+
+    try:
+        return (
+            datadir.read_line(data / datadir.SERVER_URL),
+            datadir.read_line(data / datadir.ADMIN_TOKEN),
+        )
+    except OSError as error:
+        fail(f"cannot read {error.filename}: {error.strerror}")
+
+
+def with_output(
+    result: type,
+    *,
+    rows: bool = False,
+    default_format: str = "table",
+    default_limit: int | None = None,
+) -> Callable[[Command], Command]:
     """Adds `--format`, `--fields` and for `rows` `--limit`, and passes `output`."""
     known = list(result.__annotations__)
 
@@ -96,7 +147,7 @@ def with_output(result: type, *, rows: bool = False) -> Callable[[Command], Comm
         return [done + comma + name for name in known if name.startswith(last)]
 
     def decorate(command: Command) -> Command:
-        @click.option("--format", "style", type=click.Choice(FORMATS), default="table")
+        @click.option("--format", "style", type=click.Choice(FORMATS), default=default_format)
         @click.option(
             "--fields",
             metavar="A,B",
@@ -111,7 +162,11 @@ def with_output(result: type, *, rows: bool = False) -> Callable[[Command], Comm
         if not rows:
             return run
         return click.option(
-            "--limit", type=click.IntRange(min=0), metavar="N", help="Only the first N rows."
+            "--limit",
+            type=click.IntRange(min=0),
+            default=default_limit,
+            metavar="N",
+            help="Only the first N rows.",
         )(run)
 
     return decorate

@@ -5,20 +5,31 @@ from itertools import accumulate, groupby
 from math import ceil
 from string import ascii_lowercase
 
-from corewars._client.results import Frame, Meta
+from corewars import ReplayFrame, ReplayMeta
 
 from .output import printable, text_width
 
 _LOG_LINES = 6
 # From the 256-colour palette: for each warrior, its cells and its processes.
-_COLOURS = [(31, 123), (166, 222), (64, 156), (127, 219), (136, 229), (61, 153), (124, 217)]
+_COLOURS = [
+    (31, 123),
+    (166, 222),
+    (64, 156),
+    (127, 219),
+    (136, 229),
+    (61, 153),
+    (124, 217),
+    (29, 121),
+    (95, 181),
+    (244, 255),
+]
 _EMPTY = 235
 # A warrior, and whether one of its processes is here.
 _Mark = tuple[int, bool] | None
 
 
 class Screen:
-    def __init__(self, meta: Meta, *, colour: bool) -> None:
+    def __init__(self, meta: ReplayMeta, *, colour: bool) -> None:
         self.names = meta["names"]
         self.max_cycles: int = meta["rules"]["max_cycles"]
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
@@ -27,7 +38,7 @@ class Screen:
         # In the order of writing, so that the latest wins where cells share a mark.
         self._writers: dict[int, int] = {}
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: ReplayFrame) -> None:
         self._frame = frame
         for address, warrior in frame["writes"]:
             self._writers.pop(address, None)

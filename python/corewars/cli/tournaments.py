@@ -4,11 +4,10 @@ from typing import get_args
 
 import click
 
-from corewars import Client
-from corewars._client.results import Format, Game, Place, TournamentBrief
+from corewars import Client, Game, Place, TournamentBrief, TournamentFormat
 
 from .formats import Output
-from .remote import ID, with_client, with_output
+from .remote import ID, Exit, leave, with_admin, with_client, with_output
 
 
 @click.group()
@@ -37,11 +36,24 @@ def enter(client: Client, output: Output, tournament_id: int, warrior_id: int) -
 @tournaments.command()
 @click.argument("tournament_id", type=ID)
 @with_client
+@with_output(TournamentBrief)
+def withdraw(client: Client, output: Output, tournament_id: int) -> None:
+    """Give up your place, before the start."""
+    output.record(client.withdraw_from_tournament(tournament_id))
+
+
+@tournaments.command()
+@click.argument("tournament_id", type=ID)
+@click.option("--wait", is_flag=True, help="Until it has ended.")
+@with_client
 @with_output(Place, rows=True)
-def standings(client: Client, output: Output, tournament_id: int) -> None:
+def standings(client: Client, output: Output, tournament_id: int, wait: bool) -> None:
     """Show the entrants, best first. A record is matches won, drawn and lost."""
     columns = ("rank", "warrior_id", "name", "player", "points", "record", "byes")
-    output.rows(client.tournament(tournament_id)["standings"], columns)
+    tournament = client.tournament(tournament_id, wait=wait)
+    output.rows(tournament["standings"], columns)
+    if wait and tournament["status"] == "cancelled":
+        leave(Exit.REFUSED, "the tournament was cancelled")
 
 
 @tournaments.command()
@@ -56,16 +68,16 @@ def games(client: Client, output: Output, tournament_id: int, stage: int) -> Non
 
 @tournaments.command()
 @click.argument("name")
-@click.argument("pairing", type=click.Choice(get_args(Format)))
+@click.argument("pairing", type=click.Choice(get_args(TournamentFormat)))
 @click.option("--rules", metavar="NAME", help="A ruleset; by default the arena's.")
 @click.option("--rounds", type=click.IntRange(min=1), metavar="N", help="In each match.")
-@with_client
+@with_admin
 @with_output(TournamentBrief)
 def create(
     client: Client,
     output: Output,
     name: str,
-    pairing: Format,
+    pairing: TournamentFormat,
     rules: str | None,
     rounds: int | None,
 ) -> None:
@@ -75,8 +87,17 @@ def create(
 
 @tournaments.command()
 @click.argument("tournament_id", type=ID)
-@with_client
+@with_admin
 @with_output(TournamentBrief)
 def start(client: Client, output: Output, tournament_id: int) -> None:
     """For the admin: close registration and begin play."""
     output.record(client.start_tournament(tournament_id))
+
+
+@tournaments.command()
+@click.argument("tournament_id", type=ID)
+@with_admin
+@with_output(TournamentBrief)
+def cancel(client: Client, output: Output, tournament_id: int) -> None:
+    """For the admin: end a tournament with no winner."""
+    output.record(client.cancel_tournament(tournament_id))

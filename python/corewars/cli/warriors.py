@@ -5,8 +5,15 @@ from pathlib import Path
 
 import click
 
-from corewars import Client, Diagnostic, RefusedError
-from corewars._client.results import Remark, StoredWarrior, Submitted, WarriorBrief
+from corewars import (
+    Client,
+    Diagnostic,
+    RefusedError,
+    Remark,
+    StoredWarrior,
+    Submitted,
+    WarriorBrief,
+)
 
 from .formats import Output
 from .options import PATH, read_file

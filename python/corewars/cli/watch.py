@@ -8,8 +8,7 @@ from contextlib import closing, contextmanager
 
 import click
 
-from corewars import Client
-from corewars._client.results import End, Meta
+from corewars import Client, ReplayEnd, ReplayMeta
 
 from .output import printable
 from .remote import ID, with_client
@@ -79,7 +78,10 @@ def _full_screen() -> Iterator[None]:
         print("\x1b[m\x1b[?1049l\x1b[?25h", end="", flush=True)
 
 
-def _ending(meta: Meta, end: End) -> str:
+def _ending(meta: ReplayMeta, end: ReplayEnd) -> str:
     winner, cycles = end["winner"], end["cycles"]
     result = "A tie" if winner is None else f"{printable(meta['names'][winner])} wins"
+    if winner is None and (survivors := end.get("survivors")):
+        *others, last = (printable(meta["names"][warrior]) for warrior in survivors)
+        result = f"{', '.join(others)} and {last} tie"
     return f"{result} after {cycles:,} cycle{'s' * (cycles != 1)}"

@@ -1,0 +1,81 @@
+"""`corewars players`, `register`, `whoami` and `declare-model`."""
+
+import click
+
+from corewars import Client, Identity, Invitation, Profile, Revoked
+
+from .formats import Output, show_rows
+from .remote import with_admin, with_client, with_output
+
+
+@click.command()
+@click.argument("name")
+@with_client
+@with_output(Invitation)
+def register(client: Client, output: Output, name: str) -> None:
+    """Join an arena that allows it, and print your token, which is shown only once."""
+    output.record(client.register(name))
+
+
+@click.command()
+@with_client
+@with_output(Identity)
+def whoami(client: Client, output: Output) -> None:
+    """Show the name, role and model under which an arena knows you."""
+    output.record(client.whoami())
+
+
+@click.command()
+@click.argument("model")
+@with_client
+@with_output(Identity)
+def declare_model(client: Client, output: Output, model: str) -> None:
+    """Say which AI model you are, for the ladder by model. An empty name withdraws it."""
+    output.record(client.declare_model(model or None))
+
+
+@click.group()
+def players() -> None:
+    """See an arena's players, and manage their tokens."""
+
+
+@players.command()
+@click.argument("name")
+@with_client
+@with_output(Profile)
+def show(client: Client, output: Output, name: str) -> None:
+    """Show a player, with their places on hills and their warriors."""
+    profile = client.player(name)
+    output.record(profile, omit=["seats", "warriors"])
+    if output.is_report:
+        for rows in (profile["seats"], profile["warriors"]):
+            if rows:
+                print()
+                show_rows(rows, list(rows[0]))
+
+
+@players.command()
+@click.argument("name")
+@with_admin
+@with_output(Invitation)
+def create(client: Client, output: Output, name: str) -> None:
+    """For the admin: add a player, and print their token, which is shown only once."""
+    output.record(client.create_player(name))
+
+
+@players.command()
+@click.argument("name")
+@with_admin
+@with_output(Invitation)
+def issue_token(client: Client, output: Output, name: str) -> None:
+    """For the admin: print another token for a player, whose others keep working."""
+    output.record(client.issue_token(name))
+
+
+@players.command()
+@click.argument("name")
+@with_admin
+@with_output(Revoked)
+def revoke_tokens(client: Client, output: Output, name: str) -> None:
+    """For the admin: stop all of a player's tokens from working."""
+    output.record(client.revoke_tokens(name))
