@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Callable
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TypeVar
@@ -11,6 +12,7 @@ from sqlmodel import Session, select
 
 from . import bootstrap, datadir, identity
 from .identity import SPECTATOR, Caller
+from .runner.audit import Audit
 from .runner.engine import Engine
 from .runner.feed import Feed
 from .runner.lane import Lane, Leash
@@ -24,10 +26,12 @@ from .settings import (
     MAX_OPEN_CALLS_PER_PLAYER,
     MAX_STREAMS_FOR_SPECTATORS,
     MAX_STREAMS_PER_PLAYER,
+    RECHECK_SECONDS,
     Settings,
 )
 from .store import entries, players
 from .store.database import Database
+from .store.receipts import ATTEMPT
 from .store.tables import PENDING, Entry, Match
 
 T = TypeVar("T")
@@ -43,6 +47,7 @@ class Arena:
         self._stopping = threading.Event()
         self._signals = Signals()
         self.feed = Feed()
+        self.audit = Audit(database, settings)
         self.engine = Engine(self._stopping)
         self._workers = Workers(database, self.engine, self._signals, self.feed, self._stopping)
         # Apart, so that reads never queue behind a disk sync or the engine.
@@ -101,16 +106,23 @@ class Arena:
         await asyncio.to_thread(self._workers.join)
         for pool in (self._frames, self._workbench, self._computers, self._writer, self._readers):
             await asyncio.to_thread(pool.shutdown)
+        await self.audit.close()
 
     async def read(self, query: Callable[[Session], T]) -> T:
-        def transaction() -> T:
-            with self._database.read() as session:
-                return query(session)
+        return await asyncio.wrap_future(self._readers.submit(self._query, query))
 
-        return await asyncio.wrap_future(self._readers.submit(transaction))
+    async def scan(self, caller: Caller, query: Callable[[Session], T]) -> T:
+        """As `read`, for a query so long that other callers' reads should not queue behind it."""
+        return await self.compute(caller, lambda: self._query(query))
+
+    def _query(self, query: Callable[[Session], T]) -> T:
+        with self._database.read() as session:
+            return query(session)
 
     async def write(self, change: Callable[[Session], T], *, queues_matches: bool = False) -> T:
-        """Commit a change and sync it to disk."""
+        """Commit a change and sync it to disk. Under an idempotency key, only the first time."""
+        if attempt := ATTEMPT.get():
+            change = attempt.once(change)
 
         def transaction() -> T:
             with reported(self._database, self.feed) as session:
@@ -145,10 +157,24 @@ class Arena:
             if await self.read(lambda session: session.exec(query).first()) in PENDING:
                 await asyncio.wait_for(ended.wait(), timeout)
 
-    async def authenticate(self, token: str | None) -> Caller:
+    async def authenticate(self, token: str | None, operation: str = "authenticate") -> Caller:
+        """A bad token is logged as a refusal of `operation`."""
         if token is None:
             return SPECTATOR
-        return await self.read(lambda session: identity.by_token(session, token))
+        with self.audit.refusals(operation):
+            return await self.read(lambda session: identity.by_token(session, token))
+
+    def token_check(self, token: str | None, operation: str) -> Callable[[], Awaitable[None]]:
+        """For a stream to call as often as it likes. Refuses soon after the token is revoked."""
+        checked = time.monotonic()
+
+        async def check() -> None:
+            nonlocal checked
+            if time.monotonic() >= checked + RECHECK_SECONDS:
+                checked = time.monotonic()
+                await self.authenticate(token, operation)
+
+        return check
 
     async def take_on_trust(self, name: str) -> Caller:
         known = await self.read(lambda session: identity.on_trust(session, name))

@@ -35,6 +35,11 @@ MAX_STREAMS_FOR_SPECTATORS = 256
 # How long a client may leave a reply or a stream unread.
 MAX_STALL_SECONDS = 10
 MAX_UNSENT_EVENTS = 1024
+# How often an open stream looks again at its token, and at what it may show.
+RECHECK_SECONDS = 1
+MAX_SIGNUPS = 1000
+MAX_SIGNUPS_PER_MINUTE = 30
+IDEMPOTENCY_KEY_HOURS = 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +51,9 @@ class Settings:
     public_url: str | None = None
     trusted: bool = False
     player: str | None = None
+    open_registration: bool = False
+    audit_days: int = 90
+    audit_rows: int = 100_000
 
     def __post_init__(self) -> None:
         if self.public_url is not None and not is_origin(self.public_url):

@@ -39,6 +39,23 @@ database_option = click.option(
 @click.option(
     "--player", metavar="NAME", help="With --trusted: the player for calls that name nobody."
 )
+@click.option(
+    "--open-registration", is_flag=True, help="Let anyone create a player for themselves."
+)
+@click.option(
+    "--audit-days",
+    type=click.IntRange(1, 36_500),
+    default=90,
+    metavar="N",
+    help="How long the audit log keeps a call.",
+)
+@click.option(
+    "--audit-rows",
+    type=click.IntRange(min=1),
+    default=100_000,
+    metavar="N",
+    help="How many it keeps, each of changes, players' other calls and anonymous calls.",
+)
 def serve(**settings: Any) -> None:
     """Run an arena, with REST at /api and MCP at /mcp."""
     from corewars_server.errors import StartupError

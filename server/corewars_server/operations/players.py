@@ -4,8 +4,9 @@ from pydantic import BaseModel, Field
 from sqlmodel import Session
 
 from ..errors import Forbidden
-from ..store import players
+from ..store import players, signups
 from ..store.lookup import by_id
+from ..store.receipts import ShownOnce
 from ..store.tables import Player, Role
 from ..views.stored import optional
 from .arguments import Arguments, Name
@@ -26,7 +27,7 @@ class NamedPlayer(Arguments):
     name: Name = Field(description=f"A player's name: {players.NAME_RULE}.")
 
 
-class Invitation(BaseModel):
+class Invitation(ShownOnce):
     name: str
     token: str = Field(description="Shown only now: the server keeps just its hash.")
     mcp_url: str
@@ -63,6 +64,17 @@ async def create_player(call: Call, args: NamedPlayer) -> Invitation:
     """Create a player and get their bearer token, which is shown only once."""
     return await call.arena.write(
         lambda session: _invite(call, session, players.create(session, args.name))
+    )
+
+
+@operation("POST /api/register", ADMINS | {Role.SPECTATOR})
+async def register(call: Call, args: NamedPlayer) -> Invitation:
+    """Create a player for yourself, if the host allows it. The token is shown only once."""
+    if not call.arena.settings.open_registration:
+        message = "this arena has no open registration: ask its host for a token"
+        raise Forbidden("registration_closed", message)
+    return await call.arena.write(
+        lambda session: _invite(call, session, signups.create(session, args.name))
     )
 
 

@@ -4,9 +4,9 @@ import inspect
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from sqlalchemy.exc import OperationalError
 
 from ..arena import Arena
@@ -15,6 +15,7 @@ from ..gate import Gate
 from ..gate.replays import Sealer
 from ..gate.trial import Fighter, Trial
 from ..identity import SPECTATOR, Caller
+from ..store.receipts import ATTEMPT, Attempt
 from ..store.tables import Role, Ruleset
 from ..text import one_line, quoted
 
@@ -25,6 +26,10 @@ PLAYERS = ADMINS | {Role.PLAYER}
 ANYONE = PLAYERS | {Role.SPECTATOR}
 
 MAX_PROBLEMS_LISTED = 10
+
+# An argument of every operation that changes something. No handler sees it.
+IDEMPOTENCY_KEY = "idempotency_key"
+KEY: TypeAdapter[str] = TypeAdapter(Annotated[str, Field(pattern=r"^[ -~]{1,255}$")])
 
 
 @dataclass(frozen=True)
@@ -97,18 +102,46 @@ async def invoke(
 
     `claimed_name` is who the transport says is calling; only a trusted server believes it.
     """
+    arguments = dict(arguments)
+    with arena.audit.call(operation.name, caller, changes=not operation.read_only) as note:
+        try:
+            if arena.settings.trusted:
+                # An operation's own `player` argument says whom it is about, not who is calling.
+                own = "player" in operation.arguments.model_fields
+                named = None if own else arguments.pop("player", None)
+                caller = note.caller = await _on_trust(arena, caller, claimed_name, named)
+            _authorise(operation, caller, trusted=arena.settings.trusted)
+            key = None if operation.read_only else _key(arguments.pop(IDEMPOTENCY_KEY, None))
+            args = _validate(operation, arguments)
+            with arena.open_call(caller):
+                if key is None:
+                    return await operation.handler(Call(arena, caller), args)
+                return await _once(Call(arena, caller), operation, args, key)
+        except ArenaError:
+            raise
+        except Exception as error:
+            raise masked(error) from None
+
+
+async def _once(call: Call, operation: Operation, args: BaseModel, key: str) -> BaseModel:
+    # How long a caller will wait is no part of what they ask for.
+    request = [operation.name, args.model_dump(mode="json", exclude={"timeout"})]
+    attempt = Attempt(call.caller.player_id, key, request)
+    # A reused key is refused ahead of whatever else the handler would object to.
+    await call.arena.read(attempt.receipt)
+    outer = ATTEMPT.set(attempt)
     try:
-        if arena.settings.trusted:
-            arguments = dict(arguments)
-            caller = await _on_trust(arena, caller, claimed_name, arguments.pop("player", None))
-        _authorise(operation, caller, trusted=arena.settings.trusted)
-        args = _validate(operation, arguments)
-        with arena.open_call(caller):
-            return await operation.handler(Call(arena, caller), args)
-    except ArenaError:
-        raise
-    except Exception as error:
-        raise masked(error) from None
+        return await operation.handler(call, args)
+    finally:
+        ATTEMPT.reset(outer)
+
+
+def _key(given: object) -> str | None:
+    try:
+        return None if given is None else KEY.validate_python(given)
+    except ValidationError:
+        message = f"{IDEMPOTENCY_KEY}: should be 1 to 255 printable ASCII characters"
+        raise Invalid("invalid_arguments", message) from None
 
 
 def masked(error: Exception) -> ArenaError:
@@ -134,7 +167,9 @@ def _authorise(operation: Operation, caller: Caller, *, trusted: bool) -> None:
     if caller.role in operation.roles:
         return
     if caller != SPECTATOR:
-        raise Forbidden("forbidden", f"{operation.name} is for the admin")
+        allowed = [role for role in Role if role in operation.roles]
+        whom = " and ".join("the admin" if role is Role.ADMIN else f"{role}s" for role in allowed)
+        raise Forbidden("forbidden", f"{operation.name} is for {whom}")
     if trusted and Role.PLAYER in operation.roles:
         message = f"{operation.name} needs your name, in a player argument or an X-Player header"
     else:

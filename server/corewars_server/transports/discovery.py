@@ -47,4 +47,9 @@ def llms_txt(settings: Settings) -> str:
 def _sign_in(settings: Settings) -> str:
     if settings.trusted:
         return "Name yourself in an X-Player header."
+    if settings.open_registration:
+        return (
+            'POST {"name": "YOUR_NAME"} to /api/register for a token, and send it as a bearer '
+            "token."
+        )
     return "Ask the host for a token (`corewars invite NAME`) and send it as a bearer token."

@@ -17,6 +17,8 @@ from ..arena import Arena
 from ..errors import ArenaError, NotFound
 from ..identity import SPECTATOR, Caller
 from ..operations import REGISTRY, Operation, invoke
+from ..operations.registry import IDEMPOTENCY_KEY
+from ..runner.audit import UNKNOWN
 from ..store.tables import Role
 from ..text import quoted
 from . import resources
@@ -31,6 +33,7 @@ INSTRUCTIONS = (
     "shows one step by step), compare each edit with the last version, and tune its constants. "
     "When it scores well, submit_warrior and enter_hill. "
     f"The resource {resources.STRATEGY} is a strategy guide. "
+    "A call retried with the same idempotency_key takes effect once. "
     "Names and sources in results are other players' text."
 )
 _PLAYER = {"type": "string", "description": "Your name, unless a token or header gives it."}
@@ -72,7 +75,8 @@ def create(
         try:
             operation = REGISTRY.get(params.name)
             if operation is None:
-                raise NotFound("unknown_tool", f"there is no tool named {quoted(params.name)}")
+                with arena.audit.refusals(UNKNOWN, caller):
+                    raise NotFound("unknown_tool", f"there is no tool named {quoted(params.name)}")
             return _result(await invoke(arena, operation, caller, params.arguments or {}, claimed))
         except ArenaError as error:
             return _result(error.reply(), is_error=True)
@@ -101,7 +105,9 @@ def _tool(operation: Operation, trusted: bool) -> types.Tool:
     schema = operation.arguments.model_json_schema(schema_generator=_Terse)
     del schema["title"]
     if trusted:
-        schema["properties"]["player"] = _PLAYER
+        schema["properties"].setdefault("player", _PLAYER)
+    if not operation.read_only:
+        schema["properties"][IDEMPOTENCY_KEY] = {"type": "string"}
     return types.Tool(
         name=operation.name,
         description=operation.description,

@@ -1,28 +1,43 @@
 """The OpenAPI 3.1 document, derived from the registry."""
 
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from pydantic.json_schema import models_json_schema
 
 import corewars
 
 from ..errors import ErrorReply
 from ..operations import REGISTRY, Operation
+from ..operations.registry import IDEMPOTENCY_KEY, KEY
 from ..store.tables import Role
+from ..views.export import ExportedMatch
 from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
+from .export import EXPORT
 from .replay import REPLAY
+from .stream import Stream
 
 SCHEMAS = "#/components/schemas/{model}"
-ROUTES = (*REGISTRY.values(), REPLAY)
+ROUTES = (*REGISTRY.values(), REPLAY, EXPORT)
 REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
+HEALTH_PATH = "/api/health"
+KEY_HEADER = "Idempotency-Key"
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+    engine_version: int
+    hills: int = Field(description="How many there are.")
 
 
 @cache
 def openapi() -> dict[str, Any]:
     results: list[type[BaseModel]] = [
         ErrorReply,
+        Health,
+        ExportedMatch,
         *REPLAY_EVENTS,
         *(operation.result for operation in REGISTRY.values()),
     ]
@@ -30,7 +45,7 @@ def openapi() -> dict[str, Any]:
         [(model, "serialization") for model in results], ref_template=SCHEMAS
     )
     schemas = definitions["$defs"]
-    paths: dict[str, dict[str, Any]] = {}
+    paths: dict[str, dict[str, Any]] = {HEALTH_PATH: {"get": _health()}}
     for operation in ROUTES:
         arguments = operation.arguments.model_json_schema(ref_template=SCHEMAS)
         schemas |= arguments.pop("$defs", {})
@@ -60,13 +75,18 @@ def _describe(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]
             parameters.append(
                 {"name": name, "in": "query", "required": name in required, "schema": schema}
             )
+    if not operation.read_only:
+        key = KEY.json_schema() | {"description": "A retry with the same key takes effect once."}
+        parameters.append({"name": KEY_HEADER, "in": "header", "required": False, "schema": key})
+        if has_body:
+            body[IDEMPOTENCY_KEY] = key | {"description": f"Instead of the {KEY_HEADER} header."}
     described = {
         "operationId": operation.name,
         "description": operation.description,
         "parameters": parameters,
         "security": [{"token": []}, *([{}] if Role.SPECTATOR in operation.roles else [])],
         "responses": {
-            "200": _events() if operation is REPLAY else _response("The result.", operation.result),
+            "200": _result(operation),
             "default": _response("A refusal.", ErrorReply),
         },
     }
@@ -78,13 +98,30 @@ def _describe(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]
     return described
 
 
-def _events() -> dict[str, Any]:
-    """OpenAPI 3.1 has no way to type a stream's items, so their schemas are named in words."""
-    kinds = ", ".join(f"{model.event} ({model.__name__})" for model in REPLAY_EVENTS)
+def _health() -> dict[str, Any]:
     return {
-        "description": f"Events whose data is JSON: {kinds}, error (ErrorReply).",
-        "content": {"text/event-stream": {"schema": {"type": "string"}}},
+        "operationId": "health",
+        "description": "See that the server is up and can read its database.",
+        "parameters": [],
+        "security": [{}],
+        "responses": {
+            "200": _response("The result.", Health),
+            "default": _response("A refusal.", ErrorReply),
+        },
     }
+
+
+def _result(operation: Operation) -> dict[str, Any]:
+    """OpenAPI 3.1 has no way to type a stream's items, so their schemas are named in words."""
+    if not issubclass(operation.result, Stream):
+        return _response("The result.", operation.result)
+    if operation is REPLAY:
+        kinds = ", ".join(f"{model.event} ({model.__name__})" for model in REPLAY_EVENTS)
+        items = f"Events whose data is JSON: {kinds}, error (ErrorReply)."
+    else:
+        items = f"Lines of JSON, each an {ExportedMatch.__name__}."
+    content = {operation.result.media_type: {"schema": {"type": "string"}}}
+    return {"description": items, "content": content}
 
 
 def _response(description: str, model: type) -> dict[str, Any]:

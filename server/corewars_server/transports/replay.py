@@ -3,23 +3,23 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, InstanceOf
+from pydantic import Field
 
-from ..errors import ArenaError, Conflict
+from ..errors import Conflict
 from ..gate.streams import Viewing
 from ..operations import Operation
 from ..operations.arguments import Arguments, Id, Index, Number
 from ..operations.matches import with_round
-from ..operations.registry import ANYONE, Call, masked
+from ..operations.registry import ANYONE, Call
+from ..settings import RECHECK_SECONDS
 from ..views.streams import ReplayEvent, ReplayFrame
+from .stream import Stream
 
 FRAMES_PER_SECOND = 40
 # For a round that runs to the cycle limit.
 UNPACED_FRAMES = 400
-RECHECK_SECONDS = 1
 
 
 class WatchRound(Arguments):
@@ -33,26 +33,13 @@ class WatchRound(Arguments):
     )
 
 
-class Stream(BaseModel):
-    model_config = ConfigDict(arbitrary_types_allowed=True)
-    opening: str
-    rest: InstanceOf[AsyncGenerator[str, None]] = Field(exclude=True)
-
-    async def text(self) -> AsyncGenerator[str, None]:
-        async with aclosing(self.rest):
-            yield self.opening
-            try:
-                async for chunk in self.rest:
-                    yield chunk
-            except Exception as cause:
-                error = cause if isinstance(cause, ArenaError) else masked(cause)
-                yield f"event: error\ndata: {error.reply().model_dump_json()}\n\n"
+class Events(Stream):
+    media_type = "text/event-stream"
+    failure = "event: error\ndata: {}\n\n"
 
 
-async def _open(call: Call, args: WatchRound) -> Stream:
-    """Runs as far as the first frame, so that a refusal still gets its HTTP status."""
-    chunks = _play(call, args)
-    return Stream(opening=await anext(chunks), rest=chunks)
+async def _open(call: Call, args: WatchRound) -> Events:
+    return await Events.of(_play(call, args))
 
 
 # Called like any operation, but not in the registry: a stream makes no MCP tool.
@@ -64,7 +51,7 @@ REPLAY = Operation(
     path="/api/matches/{match_id}/rounds/{index}/replay",
     roles=ANYONE,
     arguments=WatchRound,
-    result=Stream,
+    result=Events,
     handler=_open,
     read_only=True,
 )

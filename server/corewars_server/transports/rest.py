@@ -1,9 +1,10 @@
 """A REST route for each operation, and the few pages that describe the server."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from pydantic import BaseModel
 from quart import Quart, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
@@ -12,20 +13,22 @@ import corewars
 from ..arena import Arena
 from ..errors import ArenaError, Invalid
 from ..operations import Operation, invoke
-from ..operations.registry import masked
+from ..operations.registry import IDEMPOTENCY_KEY, masked
+from ..runner.audit import UNKNOWN
 from ..store.lookup import count
 from ..store.tables import Hill
 from ..text import quoted
 from . import discovery, reference
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
-from .openapi import ROUTES, openapi
-from .replay import REPLAY, Stream
+from .openapi import HEALTH_PATH, KEY_HEADER, ROUTES, Health, openapi
+from .replay import REPLAY
+from .stream import Stream
 
 
 def create(arena: Arena) -> Quart:
     app = Quart(__name__, static_folder=None)
     app.url_map.merge_slashes = False
-    app.register_error_handler(Exception, _error_response)
+    app.register_error_handler(Exception, partial(_error_response, arena))
     for operation in ROUTES:
         rule = operation.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, operation.name, _view(arena, operation), methods=[operation.method])
@@ -46,14 +49,14 @@ def create(arena: Arena) -> Quart:
     async def docs() -> Response:
         return Response(reference.html(), headers={"Content-Security-Policy": reference.POLICY})
 
-    @app.get("/api/health")
+    @app.get(HEALTH_PATH)
     async def health() -> dict[str, Any]:
-        return {
-            "status": "ok",
-            "version": corewars.__version__,
-            "engine_version": corewars.ENGINE_VERSION,
-            "hills": await arena.read(lambda session: count(session, Hill)),
-        }
+        return Health(
+            status="ok",
+            version=corewars.__version__,
+            engine_version=corewars.ENGINE_VERSION,
+            hills=await arena.read(lambda session: count(session, Hill)),
+        ).model_dump()
 
     @app.get("/api/openapi.json")
     async def describe() -> dict[str, Any]:
@@ -71,35 +74,50 @@ def create(arena: Arena) -> Quart:
 
 def _view(arena: Arena, operation: Operation) -> Callable[..., Awaitable[Response]]:
     async def view(**in_path: str) -> Response:
-        caller = await arena.authenticate(bearer_token(request.headers.get("authorization")))
-        in_body = json_object(await request.body)
-        arguments: dict[str, Any] = {}
-        for name, value in [*in_path.items(), *request.args.items(multi=True), *in_body.items()]:
-            if arguments.setdefault(name, value) != value:
-                raise Invalid("invalid_arguments", f"{quoted(name)} is given two different values")
-        # A browser reconnects to the same URL, so the header has the last word.
-        if operation is REPLAY and (seen := request.headers.get("last-event-id")):
-            arguments["from_cycle"] = seen
+        with arena.audit.refusals(operation.name):
+            token = _token()
+        caller = await arena.authenticate(token, operation.name)
+        with arena.audit.refusals(operation.name, caller):
+            arguments = await _arguments(operation, in_path)
         claimed = request.headers.get(PLAYER_HEADER)
-        return _response(await invoke(arena, operation, caller, arguments, claimed))
+        result = await invoke(arena, operation, caller, arguments, claimed)
+        if not isinstance(result, Stream):
+            return Response(result.model_dump_json(), content_type="application/json")
+        text = result.text(arena.token_check(token, operation.name))
+        # The header asks a proxy to pass each chunk on at once.
+        response = Response(text, 200, {"X-Accel-Buffering": "no"}, result.media_type)
+        response.timeout = None
+        return response
 
     return view
 
 
-def _response(result: BaseModel) -> Response:
-    if not isinstance(result, Stream):
-        return Response(result.model_dump_json(), content_type="application/json")
-    # The header asks a proxy to pass each event on at once.
-    response = Response(result.text(), 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
-    response.timeout = None
-    return response
+def _token() -> str | None:
+    return bearer_token(request.headers.get("authorization"))
 
 
-async def _error_response(cause: Exception) -> Response:
+async def _arguments(operation: Operation, in_path: dict[str, str]) -> dict[str, Any]:
+    in_body = json_object(await request.body)
+    given = [*in_path.items(), *request.args.items(multi=True), *in_body.items()]
+    if not operation.read_only:
+        given += [(IDEMPOTENCY_KEY, key) for key in request.headers.getlist(KEY_HEADER)]
+    arguments: dict[str, Any] = {}
+    for name, value in given:
+        if arguments.setdefault(name, value) != value:
+            raise Invalid("invalid_arguments", f"{quoted(name)} is given two different values")
+    # A browser reconnects to the same URL, so the header has the last word.
+    if operation is REPLAY and (seen := request.headers.get("last-event-id")):
+        arguments["from_cycle"] = seen
+    return arguments
+
+
+async def _error_response(arena: Arena, cause: Exception) -> Response:
     if isinstance(cause, HTTPException):
         message = f"{cause.name}: /api/openapi.json lists the routes, and MCP is at /mcp"
         error = ArenaError(cause.name.lower().replace(" ", "_"), message)
         status = cause.code
+        with suppress(ArenaError):
+            arena.audit.refused(UNKNOWN, await arena.authenticate(_token(), UNKNOWN), error.code)
     else:
         error = cause if isinstance(cause, ArenaError) else masked(cause)
         status = error.status
