@@ -209,6 +209,7 @@ def test_a_melee_from_challenge_to_replay(run, alice):
     for which in (["--mine"], ["--of", alice.name], ["--warrior", field[2]]):
         assert run("matches", *which, "--fields", "id").stdout.split() == ["id", match_id]
     assert run("matches", "--mine", "--hill", "nano").exit_code == 2
+    assert "no duels" in run("standings", "melee", "--cross-table").stderr
 
 
 def test_a_players_records(run, alice):

@@ -1,5 +1,6 @@
 """`corewars hills`, `standings`, `enter` and `entry`."""
 
+import sys
 from typing import Any
 
 import click
@@ -85,6 +86,8 @@ def standings(client: Client, output: Output, hill: str, cross_table: bool) -> N
         ranks = [str(row["rank"]) for row in rows]
         crossed = [{**row, **dict(zip(ranks, _records(row), strict=True))} for row in rows]
         output.rows(crossed, ("rank", "name", *ranks))
+        if not any(any(row["against"]) for row in rows):
+            print("note: no duels count here, as on a melee hill", file=sys.stderr)
     else:
         columns = ("rank", "warrior_id", "name", "player", "score", "wins", "ties", "losses")
         output.rows(rows, columns)
