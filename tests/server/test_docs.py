@@ -64,6 +64,15 @@ def test_the_hosting_examples_run(start_server):
     assert server.admin.get_hill_standings(hill="94nop")["size"] == 30
 
 
+def test_the_administration_examples_run(start_server):
+    server = start_server("--open-registration")
+    (server.data.parent / "corewars-data").symlink_to(server.data)
+    script = "".join(blocks((DOCS / "administration.md").read_text(), "sh"))
+    assert '"name":"erin"' in run(["sh", "-ec", script], server)
+    assert len(server.admin.list_tournaments()["tournaments"]) == 1
+    assert '"winners":' in (server.data.parent / "nano.jsonl").read_text()
+
+
 def test_the_players_examples_run(start_server):
     # On a shared server the example's code could already be on the hill.
     server = start_server()

@@ -170,3 +170,21 @@ def test_shutdown_closes_the_feed(start_server):
         server.process.terminate()
         assert feed.read() == 1001
     assert server.process.wait(PATIENCE) == 0
+
+
+def test_a_revoked_token_ends_its_streams_and_no_others(server, alice, bob):
+    warrior = alice.submit(SITTER)
+    match = alice.challenge(warrior_id=warrior, opponent_id=warrior, rounds=1)
+    replay = f"/api/matches/{match['id']}/rounds/0/replay?cps=2000"
+    with (
+        listening(alice) as hers,
+        listening(bob) as his,
+        server.http.stream("GET", replay, headers=alice.headers) as watching,
+    ):
+        server.admin.revoke_tokens(name=alice.name)
+        assert hers.read() == 1008
+        event, data = list(filter(None, watching.iter_lines()))[-2:]
+        assert event == "event: error"
+        assert '"invalid_token"' in data
+        server.admin.configure_hill(hill="nano", player_cap=7)
+        assert his.read() == {"type": "hill_updated", "hill": "nano"}
