@@ -11,6 +11,16 @@ from server.harness import environment
 SCHEMATHESIS = Path(sys.executable).with_name("schemathesis")
 CHECKS = "not_a_server_error,content_type_conformance,response_schema_conformance"
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "3")
+# A paced replay lasts for minutes, and a wait up to one.
+CONFIG = """
+[[operations]]
+include-operation-id = "replay_round"
+parameters = { cps = 0, match_id = 1 }
+
+[[operations]]
+include-path-regex = "/wait$"
+parameters = { timeout = 0 }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +34,7 @@ def test_generated_requests(server, role, tmp_path):
     command = [SCHEMATHESIS, "run", f"{server.url}/api/openapi.json", "--checks", CHECKS]
     command += ["--phases", "fuzzing", "--seed", "1", "--max-examples", EXAMPLES]
     command += ["--generation-database", "none", "--suppress-health-check", "all"]
-    # A paced replay lasts for minutes.
-    command += ["--exclude-operation-id", "replay_round"]
+    (tmp_path / "schemathesis.toml").write_text(CONFIG)
     command += [f"--header={name}: {value}" for name, value in user.headers.items()]
     result = subprocess.run(
         command, cwd=tmp_path, env=environment(no_proxy="*"), capture_output=True, text=True

@@ -19,7 +19,7 @@ def append(session: Session, calls: Sequence[Mapping[str, Any]]) -> None:
 
 def sizes(session: Session) -> dict[Shelf, int]:
     query = select(LoggedCall.shelf, func.count()).group_by(col(LoggedCall.shelf))
-    return dict(session.exec(query).all())
+    return {Shelf(shelf): rows for shelf, rows in session.exec(query)}
 
 
 def drop_before(session: Session, cutoff: datetime) -> Sequence[Shelf]:

@@ -115,12 +115,18 @@ def _result(operation: Operation) -> dict[str, Any]:
     """OpenAPI 3.1 has no way to type a stream's items, so their schemas are named in words."""
     if not issubclass(operation.result, Stream):
         return _response("The result.", operation.result)
+    text: dict[str, Any] = {"type": "string"}
     if operation is REPLAY:
         kinds = ", ".join(f"{model.event} ({model.__name__})" for model in REPLAY_EVENTS)
         items = f"Events whose data is JSON: {kinds}, error (ErrorReply)."
+        # Tools hold each event to this.
+        names = [*(model.event for model in REPLAY_EVENTS), "error"]
+        fields = {"event": {"enum": names}, "id": text, "data": text}
+        schema = {"type": "object", "properties": fields, "required": ["event", "data"]}
     else:
         items = f"Lines of JSON, each an {ExportedMatch.__name__}."
-    content = {operation.result.media_type: {"schema": {"type": "string"}}}
+        schema = text
+    content = {operation.result.media_type: {"schema": schema}}
     return {"description": items, "content": content}
 
 
