@@ -21,7 +21,7 @@ serve: setup
 ## Run every check. The Rust tests are built optimised, since only then is there a fast path.
 test: lint
 	cargo test --locked --release --workspace --exclude corewars-py
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check

@@ -61,7 +61,6 @@ class Engine:
         )
 
     def playback(self, match: Match, index: int) -> Playback:
-        """With p-space, this plays the earlier rounds."""
         rules = match.ruleset.rules
         simulation = corewars.Simulation(
             *self._warriors(match, rules),

@@ -32,6 +32,7 @@ class Playback:
         self._simulation = simulation
         self._unsent_from = 0
         self.positions = simulation.positions
+        self.catch_up = simulation.catch_up
 
     def frame(self, cycle: int) -> Frame:
         """Run to the end of `cycle`. The first frame has every cell written so far."""

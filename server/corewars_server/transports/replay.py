@@ -66,8 +66,12 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
         cycle = min(args.from_cycle, last)
         stride = _stride(args.cps, match.ruleset.rules.max_cycles)
         playback = await arena.compute(caller, lambda: arena.engine.playback(match, index))
+        # With p-space the earlier rounds can take seconds, but the loaded core needs none of them.
+        if cycle:
+            await arena.experiment(caller, lambda _: playback.catch_up())
         frame = await arena.next_frame(caller, playback, cycle)
         yield _encoded(viewing.meta(playback.positions), *viewing.frame(frame))
+        await arena.experiment(caller, lambda _: playback.catch_up())
         due = checked = time.monotonic()
         while cycle < last:
             ahead = min(stride, last - cycle)

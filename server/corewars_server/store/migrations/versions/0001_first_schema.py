@@ -1,4 +1,4 @@
-"""First schema."""
+"""First schema"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,7 +18,14 @@ def upgrade() -> None:
         sa.Column(
             "role",
             sa.Enum(
-                "spectator", "player", "admin", "house", name="role", native_enum=False, length=16
+                "spectator",
+                "player",
+                "admin",
+                "house",
+                "imported",
+                name="role",
+                native_enum=False,
+                length=16,
             ),
             nullable=False,
         ),
@@ -26,6 +33,34 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
         sa.UniqueConstraint("folded_name", name=op.f("uq_player_folded_name")),
     )
+    op.create_table(
+        "receipt",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("key", sqltypes.AutoString(), nullable=False),
+        sa.Column("request", sqltypes.AutoString(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_receipt")),
+        sa.UniqueConstraint("key", "step", name=op.f("uq_receipt_key_step")),
+    )
+    with op.batch_alter_table("receipt", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_receipt_created_at"), ["created_at"], unique=False)
+
+    op.create_table(
+        "registrant",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("client_id", sqltypes.AutoString(), nullable=False),
+        sa.Column("secret_digest", sqltypes.AutoString(), nullable=True),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("expires_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_registrant")),
+        sa.UniqueConstraint("client_id", name=op.f("uq_registrant_client_id")),
+    )
+    with op.batch_alter_table("registrant", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_registrant_expires_at"), ["expires_at"], unique=False)
+
     op.create_table(
         "ruleset",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -51,9 +86,64 @@ def upgrade() -> None:
         sa.Column("size", sa.Integer(), nullable=False),
         sa.Column("cooldown_seconds", sa.Integer(), nullable=False),
         sa.Column("player_cap", sa.Integer(), nullable=False),
+        sa.Column("melee", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_hill_ruleset_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_hill")),
         sa.UniqueConstraint("name", name=op.f("uq_hill_name")),
+    )
+    op.create_table(
+        "loggedcall",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column(
+            "shelf",
+            sa.Enum("changes", "signed", "anonymous", name="shelf", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("player_id", sa.Integer(), nullable=True),
+        sa.Column(
+            "role",
+            sa.Enum(
+                "spectator",
+                "player",
+                "admin",
+                "house",
+                "imported",
+                name="role",
+                native_enum=False,
+                length=16,
+            ),
+            nullable=False,
+        ),
+        sa.Column("operation", sqltypes.AutoString(), nullable=False),
+        sa.Column(
+            "outcome",
+            sa.Enum("accepted", "refused", name="outcome", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("code", sqltypes.AutoString(), nullable=True),
+        sa.Column("latency_ms", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_loggedcall_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_loggedcall")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("loggedcall", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_loggedcall_created_at"), ["created_at"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_loggedcall_operation_id"), ["operation", "id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_loggedcall_player_id_id"), ["player_id", "id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_loggedcall_shelf_id"), ["shelf", "id"], unique=False)
+
+    op.create_table(
+        "signup",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_signup_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_signup")),
     )
     op.create_table(
         "token",
@@ -69,6 +159,33 @@ def upgrade() -> None:
     with op.batch_alter_table("token", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_token_player_id"), ["player_id"], unique=False)
 
+    op.create_table(
+        "tournament",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column(
+            "format",
+            sa.Enum(
+                "round_robin", "elimination", "swiss", name="format", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "open", "running", "done", "cancelled", name="phase", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["ruleset_id"], ["ruleset.id"], name=op.f("fk_tournament_ruleset_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tournament")),
+    )
     op.create_table(
         "warrior",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -157,6 +274,82 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "grant",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("token_id", sa.Integer(), nullable=False),
+        sa.Column("client_id", sqltypes.AutoString(), nullable=False),
+        sa.Column("expires_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("code_digest", sqltypes.AutoString(), nullable=True),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("access_digest", sqltypes.AutoString(), nullable=True),
+        sa.Column("access_expires_at", sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("family_digest", sqltypes.AutoString(), nullable=True),
+        sa.Column("refresh_digest", sqltypes.AutoString(), nullable=True),
+        sa.ForeignKeyConstraint(["token_id"], ["token.id"], name=op.f("fk_grant_token_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_grant")),
+        sa.UniqueConstraint("access_digest", name=op.f("uq_grant_access_digest")),
+        sa.UniqueConstraint("code_digest", name=op.f("uq_grant_code_digest")),
+        sa.UniqueConstraint("family_digest", name=op.f("uq_grant_family_digest")),
+    )
+    with op.batch_alter_table("grant", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_grant_client_id"), ["client_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_grant_expires_at"), ["expires_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_grant_token_id"), ["token_id"], unique=False)
+
+    op.create_table(
+        "rating",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("mu", sa.Float(), nullable=False),
+        sa.Column("sigma", sa.Float(), nullable=False),
+        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "board",
+            sa.Enum("warriors", "players", "models", name="board", native_enum=False, length=16),
+            nullable=False,
+        ),
+        sa.Column("subject", sqltypes.AutoString(), nullable=False),
+        sa.Column("warrior_id", sa.Integer(), nullable=True),
+        sa.Column("rating", sa.Float(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_rating_ruleset_id")),
+        sa.ForeignKeyConstraint(["warrior_id"], ["warrior.id"], name=op.f("fk_rating_warrior_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
+        sa.UniqueConstraint(
+            "ruleset_id", "board", "subject", name=op.f("uq_rating_ruleset_id_board_subject")
+        ),
+    )
+    with op.batch_alter_table("rating", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_rating_ruleset_id_board_rating_id"),
+            ["ruleset_id", "board", "rating", "id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "registration",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("warrior_id", sa.Integer(), nullable=False),
+        sa.Column("draw", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_registration_player_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"], ["tournament.id"], name=op.f("fk_registration_tournament_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["warrior_id"], ["warrior.id"], name=op.f("fk_registration_warrior_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_registration")),
+        sa.UniqueConstraint(
+            "tournament_id", "player_id", name=op.f("uq_registration_tournament_id_player_id")
+        ),
+    )
+    op.create_table(
         "match",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
@@ -184,6 +377,7 @@ def upgrade() -> None:
         sa.Column("ruleset_id", sa.Integer(), nullable=False),
         sa.Column("rounds", sa.Integer(), nullable=True),
         sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("hill_id", sa.Integer(), nullable=True),
         sa.Column("entry_id", sa.Integer(), nullable=True),
         sa.Column("resident_entry_id", sa.Integer(), nullable=True),
         sa.Column("counts", sa.Boolean(), nullable=False),
@@ -193,6 +387,7 @@ def upgrade() -> None:
         sa.Column("error", sqltypes.AutoString(), nullable=True),
         sa.Column("finished_at", sqltypes.UTCDateTime(), nullable=True),
         sa.ForeignKeyConstraint(["entry_id"], ["entry.id"], name=op.f("fk_match_entry_id")),
+        sa.ForeignKeyConstraint(["hill_id"], ["hill.id"], name=op.f("fk_match_hill_id")),
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_match_player_id")),
         sa.ForeignKeyConstraint(
             ["resident_entry_id"], ["entry.id"], name=op.f("fk_match_resident_entry_id")
@@ -202,6 +397,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("match", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_match_entry_id"), ["entry_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_match_hill_id_id"), ["hill_id", "id"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_match_status_player_id"), ["status", "player_id"], unique=False
         )
@@ -225,6 +421,32 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_contestant_player_id_match_id"), ["player_id", "match_id"], unique=False
         )
+        batch_op.create_index(
+            batch_op.f("ix_contestant_warrior_id_match_id"),
+            ["warrior_id", "match_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "fixture",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("tournament_id", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("second", sa.Integer(), nullable=True),
+        sa.Column("match_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_fixture_match_id")),
+        sa.ForeignKeyConstraint(
+            ["tournament_id"], ["tournament.id"], name=op.f("fk_fixture_tournament_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_fixture")),
+        sa.UniqueConstraint(
+            "tournament_id", "stage", "first", name=op.f("uq_fixture_tournament_id_stage_first")
+        ),
+    )
+    with op.batch_alter_table("fixture", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_fixture_match_id"), ["match_id"], unique=False)
 
     op.create_table(
         "outcomes",
@@ -234,7 +456,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_outcomes_match_id")),
         sa.PrimaryKeyConstraint("match_id", name=op.f("pk_outcomes")),
     )
-
     op.create_table(
         "pairing",
         sa.Column("ruleset_id", sa.Integer(), nullable=False),
@@ -244,35 +465,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_pairing_ruleset_id")),
         sa.PrimaryKeyConstraint("ruleset_id", "digest", name=op.f("pk_pairing")),
     )
-    op.create_table(
-        "rating",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
-        sa.Column("mu", sa.Float(), nullable=False),
-        sa.Column("sigma", sa.Float(), nullable=False),
-        sa.Column("ruleset_id", sa.Integer(), nullable=False),
-        sa.Column(
-            "board",
-            sa.Enum("warriors", "players", "models", name="board", native_enum=False, length=16),
-            nullable=False,
-        ),
-        sa.Column("subject", sqltypes.AutoString(), nullable=False),
-        sa.Column("warrior_id", sa.Integer(), nullable=True),
-        sa.Column("rating", sa.Float(), nullable=False),
-        sa.Column("games", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_rating_ruleset_id")),
-        sa.ForeignKeyConstraint(["warrior_id"], ["warrior.id"], name=op.f("fk_rating_warrior_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
-        sa.UniqueConstraint(
-            "ruleset_id", "board", "subject", name=op.f("uq_rating_ruleset_id_board_subject")
-        ),
-    )
-    op.create_index(
-        op.f("ix_rating_ruleset_id_board_rating_id"),
-        "rating",
-        ["ruleset_id", "board", "rating", "id"],
-    )
-
     op.create_table(
         "ratingchange",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -295,76 +487,12 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_ratingchange")),
     )
-    op.create_index(op.f("ix_ratingchange_rating_id_id"), "ratingchange", ["rating_id", "id"])
-    op.create_index(
-        op.f("ix_ratingchange_rating_id_opponent_id_id"),
-        "ratingchange",
-        ["rating_id", "opponent_id", "id"],
-    )
-
-    op.create_table(
-        "tournament",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
-        sa.Column("name", sqltypes.AutoString(), nullable=False),
-        sa.Column(
-            "format",
-            sa.Enum(
-                "round_robin", "elimination", "swiss", name="format", native_enum=False, length=16
-            ),
-            nullable=False,
-        ),
-        sa.Column("ruleset_id", sa.Integer(), nullable=False),
-        sa.Column("rounds", sa.Integer(), nullable=True),
-        sa.Column(
-            "status",
-            sa.Enum("open", "running", "done", name="phase", native_enum=False, length=16),
-            nullable=False,
-        ),
-        sa.Column("stage", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["ruleset_id"], ["ruleset.id"], name=op.f("fk_tournament_ruleset_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_tournament")),
-    )
-    op.create_table(
-        "registration",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
-        sa.Column("tournament_id", sa.Integer(), nullable=False),
-        sa.Column("player_id", sa.Integer(), nullable=False),
-        sa.Column("warrior_id", sa.Integer(), nullable=False),
-        sa.Column("draw", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["player_id"], ["player.id"], name=op.f("fk_registration_player_id")
-        ),
-        sa.ForeignKeyConstraint(
-            ["tournament_id"], ["tournament.id"], name=op.f("fk_registration_tournament_id")
-        ),
-        sa.ForeignKeyConstraint(
-            ["warrior_id"], ["warrior.id"], name=op.f("fk_registration_warrior_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_registration")),
-        sa.UniqueConstraint(
-            "tournament_id", "player_id", name=op.f("uq_registration_tournament_id_player_id")
-        ),
-    )
-    op.create_table(
-        "fixture",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
-        sa.Column("tournament_id", sa.Integer(), nullable=False),
-        sa.Column("stage", sa.Integer(), nullable=False),
-        sa.Column("first", sa.Integer(), nullable=False),
-        sa.Column("second", sa.Integer(), nullable=True),
-        sa.Column("match_id", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_fixture_match_id")),
-        sa.ForeignKeyConstraint(
-            ["tournament_id"], ["tournament.id"], name=op.f("fk_fixture_tournament_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_fixture")),
-        sa.UniqueConstraint(
-            "tournament_id", "stage", "first", name=op.f("uq_fixture_tournament_id_stage_first")
-        ),
-    )
-    op.create_index(op.f("ix_fixture_match_id"), "fixture", ["match_id"])
+    with op.batch_alter_table("ratingchange", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_ratingchange_rating_id_id"), ["rating_id", "id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_ratingchange_rating_id_opponent_id_id"),
+            ["rating_id", "opponent_id", "id"],
+            unique=False,
+        )
