@@ -16,11 +16,12 @@ from .runner.audit import Audit
 from .runner.engine import Engine
 from .runner.feed import Feed
 from .runner.lane import Lane, Leash
-from .runner.news import reported
 from .runner.playback import Frame, Playback
+from .runner.queue import Queue
 from .runner.quota import Quota
 from .runner.signals import Signals
 from .runner.workers import Workers
+from .runner.writer import Writer
 from .settings import (
     MAX_OPEN_CALLS_FOR_SPECTATORS,
     MAX_OPEN_CALLS_PER_PLAYER,
@@ -49,10 +50,15 @@ class Arena:
         self.feed = Feed()
         self.audit = Audit(database, settings)
         self.engine = Engine(self._stopping)
-        self._workers = Workers(database, self.engine, self._signals, self.feed, self._stopping)
+        self._holders = identity.Holders()
+        queue = Queue()
+        self._writer = Writer(database, queue, self.feed, self._holders)
+        self._workers = Workers(
+            database, self._writer, queue, self.engine, self._signals, self._stopping
+        )
         # Apart, so that reads never queue behind a disk sync or the engine.
         self._readers = ThreadPoolExecutor(4, "read")
-        self._writer = ThreadPoolExecutor(1, "write")
+        self._writing = ThreadPoolExecutor(1, "write")
         self._computers = Lane(4, "compute")
         # Many, so that a newcomer shares the cores with long calls instead of queueing behind them.
         self._workbench = Lane(16, "workbench")
@@ -104,7 +110,7 @@ class Arena:
     async def _close(self) -> None:
         self.stop()
         await asyncio.to_thread(self._workers.join)
-        for pool in (self._frames, self._workbench, self._computers, self._writer, self._readers):
+        for pool in (self._frames, self._workbench, self._computers, self._writing, self._readers):
             await asyncio.to_thread(pool.shutdown)
         await self.audit.close()
 
@@ -119,19 +125,16 @@ class Arena:
         with self._database.read() as session:
             return query(session)
 
-    async def write(self, change: Callable[[Session], T], *, queues_matches: bool = False) -> T:
+    async def write(self, change: Callable[[Session], T]) -> T:
         """Commit a change and sync it to disk. Under an idempotency key, only the first time."""
         if attempt := ATTEMPT.get():
             change = attempt.once(change)
 
         def transaction() -> T:
-            with reported(self._database, self.feed) as session:
-                result = change(session)
-            if queues_matches:
-                self._workers.wake()
-            return result
+            with self._writer.transaction() as session:
+                return change(session)
 
-        return await asyncio.wrap_future(self._writer.submit(transaction))
+        return await asyncio.wrap_future(self._writing.submit(transaction))
 
     async def compute(self, caller: Caller, work: Callable[[], T]) -> T:
         """Run assembler or engine work that stores nothing. Each caller gets one thread."""
@@ -162,7 +165,7 @@ class Arena:
         if token is None:
             return SPECTATOR
         with self.audit.refusals(operation):
-            return await self.read(lambda session: identity.by_token(session, token))
+            return self._holders.known(token) or await self.read(self._holders.lookup(token))
 
     def token_check(self, token: str | None, operation: str) -> Callable[[], Awaitable[None]]:
         """For a stream to call as often as it likes. Refuses soon after the token is revoked."""

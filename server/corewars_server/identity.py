@@ -1,5 +1,6 @@
 """Who is calling."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -25,13 +26,32 @@ class Caller:
 SPECTATOR = Caller(Role.SPECTATOR)
 
 
-def by_token(session: Session, token: str) -> Caller:
-    if token.startswith(grants.ACCESS_PREFIX):
-        return _by_grant(session, token)
-    player = players.holder_of(session, token)
-    if player is None:
-        raise Unauthorized("invalid_token", "this token is unknown or has been revoked")
-    return Caller.of(player)
+class Holders:
+    """Who holds which token. Players' own are remembered, which saves each call a query."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Caller] = {}
+
+    def known(self, token: str) -> Caller | None:
+        return self._known.get(players.digest(token))
+
+    def lookup(self, token: str) -> Callable[[Session], Caller]:
+        # Taken before the query, so that one which a revocation overtakes is forgotten too.
+        known = self._known
+
+        def query(session: Session) -> Caller:
+            if token.startswith(grants.ACCESS_PREFIX):
+                return _by_grant(session, token)
+            player = players.holder_of(session, token)
+            if player is None:
+                raise Unauthorized("invalid_token", "this token is unknown or has been revoked")
+            return known.setdefault(players.digest(token), Caller.of(player))
+
+        return query
+
+    def forget(self) -> None:
+        """Call after committing a revocation."""
+        self._known = {}
 
 
 def _by_grant(session: Session, access: str) -> Caller:

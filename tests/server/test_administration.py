@@ -3,7 +3,7 @@
 import pytest
 from server.harness import BOMBER, DUD, SITTER, refusal, variant
 
-from corewars_server.store import entries, matches
+from corewars_server.store import entries
 from corewars_server.store.database import Database
 from corewars_server.store.lookup import by_id, by_name
 from corewars_server.store.tables import Hill, Warrior
@@ -86,13 +86,11 @@ def test_nobody_is_removed_during_an_entry(server, alice):
     resident = alice.residents("nano")[0]
     warrior = alice.submit(variant(SITTER), "nano")
     database = Database(f"sqlite:///{server.data}/arena.db")
-    # No worker takes a match that is marked as running, so this entry never ends.
+    # The server does not know of matches that are queued behind its back, so this never ends.
     with database.write() as session:
-        entry = entries.add(
+        entries.add(
             session, by_name(session, Hill, "nano"), by_id(session, Warrior, warrior), "unplayed"
         )
-        for match in matches.of_entry(session, entry):
-            matches.claim(session, match.id)
     database.close()
     refused = refusal(server.admin.remove_resident, hill="nano", warrior_id=resident)
     assert refused.code == "hill_busy"

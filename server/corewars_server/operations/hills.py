@@ -210,7 +210,7 @@ async def enter_hill(call: Call, args: EnterHill) -> EntryView:
         entries.check_allowed(session, hill, warrior.player_id, code.hash)
         return entries.add(session, hill, warrior, code.hash)
 
-    entry_id = await call.arena.write(enter, queues_matches=True)
+    entry_id = await call.arena.write(enter)
     return await wait_for_entry(call, WaitForEntry(entry_id=entry_id, timeout=args.timeout))
 
 

@@ -83,7 +83,7 @@ async def import_warriors(call: Call, args: ImportWarriors) -> Imported:
                 files.append(ImportedFile(name=name, error=error.reply().error))
         return Imported(hill=hill.name, files=files)
 
-    return await call.arena.write(enter_all, queues_matches=True)
+    return await call.arena.write(enter_all)
 
 
 async def _assembled(call: Call, file: File, hill: Hill) -> corewars.Warrior | ArenaError:

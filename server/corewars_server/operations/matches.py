@@ -94,9 +94,7 @@ async def challenge(call: Call, args: Challenge) -> MatchView:
         if guest.ruleset_id != ruleset.id:
             await assemble(call, guest, ruleset, "the opponent's ruleset")
     match = matches.new(Kind.CHALLENGE, ruleset, field, rounds, args.seed)
-    match_id = await call.arena.write(
-        lambda session: matches.queue_challenge(session, match), queues_matches=True
-    )
+    match_id = await call.arena.write(lambda session: matches.queue_challenge(session, match))
     return await wait_for_match(call, WaitForMatch(match_id=match_id, timeout=args.timeout))
 
 

@@ -186,7 +186,7 @@ async def start_tournament(call: Call, args: OneTournament) -> TournamentBrief:
         tournaments.start(session, tournament)
         return _brief(session, tournament)
 
-    return await call.arena.write(start, queues_matches=True)
+    return await call.arena.write(start)
 
 
 @operation("POST /api/tournaments/{tournament_id}/cancel", ADMINS)

@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import replace
 
 import corewars
@@ -13,6 +14,9 @@ from .playback import Frame, Playback
 from .summary import Summary, summarise
 
 CACHED_SUMMARIES = 2048
+
+# Called now and then during a match that is not over in an instant.
+Lasting = Callable[[], None] | None
 
 
 class Stopping(Unavailable):
@@ -28,12 +32,14 @@ class Engine:
         self._summaries: OrderedDict[int, list[Summary]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def play(self, match: Match) -> corewars.Match:
-        return self._battle(match, forensics=False)
+    def play(self, match: Match, lasting: Lasting = None) -> corewars.Match:
+        return self._battle(match, lasting, forensics=False)
 
-    def observe(self, match: Match) -> tuple[corewars.Match, list[Summary]]:
+    def observe(
+        self, match: Match, lasting: Lasting = None
+    ) -> tuple[corewars.Match, list[Summary]]:
         """Play with forensics, and remember what they add up to for each seat."""
-        result = self._battle(match, forensics=True)
+        result = self._battle(match, lasting, forensics=True)
         # The library unpacks a round each time it is read.
         result = replace(result, rounds=tuple(result.rounds))
         summaries = [summarise(result, c.seat, c.warrior.source) for c in match.contestants]
@@ -76,7 +82,12 @@ class Engine:
         self._check_running()
         return playback.frame(cycle)
 
-    def _battle(self, match: Match, *, forensics: bool) -> corewars.Match:
+    def _battle(self, match: Match, lasting: Lasting, *, forensics: bool) -> corewars.Match:
+        def progress(done: int, total: int) -> None:
+            self._check_running()
+            if lasting and done < total:
+                lasting()
+
         rules = match.ruleset.rules
         return corewars.battle(
             *self._warriors(match, rules),
@@ -84,7 +95,7 @@ class Engine:
             rounds=rounds_or_all(match.rounds),
             seed=match.seed,
             forensics=forensics,
-            progress=lambda _done, _total: self._check_running(),
+            progress=progress,
         )
 
     def _warriors(self, match: Match, rules: corewars.Rules) -> list[corewars.Warrior]:

@@ -1,14 +1,13 @@
-"""The threads that work through the queue of matches.
-
-The queue is the `match` table, so nothing is lost with the process. A player has at most one
-match running, and the player served longest ago goes next: a backlog delays only its owner.
-"""
+"""The threads that work through the queue of matches."""
 
 import logging
 import threading
-import time
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
+
+from sqlalchemy.exc import DBAPIError
 
 import corewars
 
@@ -18,9 +17,9 @@ from ..store.lookup import by_id
 from ..store.tables import Entry, Kind, Match
 from ..text import quoted
 from .engine import Engine, Stopping
-from .feed import Feed
-from .news import reported
+from .queue import Queue, Ticket
 from .signals import Signals
+from .writer import Writer
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -34,88 +33,71 @@ class Workers:
     def __init__(
         self,
         database: Database,
+        writer: Writer,
+        queue: Queue,
         engine: Engine,
         signals: Signals,
-        feed: Feed,
         stopping: threading.Event,
     ) -> None:
         self._database = database
+        self._writer = writer
+        self._queue = queue
         self._engine = engine
         self._signals = signals
-        self._feed = feed
         self._stopping = stopping
-        self._queue_changed = threading.Condition()
-        self._busy_players: set[int] = set()
-        self._last_served: dict[int, float] = {}
+        self._recording: dict[int, threading.Lock] = defaultdict(threading.Lock)
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
         with self._database.write() as session:
-            matches.requeue_running(session)
+            unfinished = matches.requeue(session)
+        self._queue.add(unfinished)
         for number in range(WORKERS):
             thread = threading.Thread(target=self._work, name=f"match-{number}")
             self._threads.append(thread)
             thread.start()
 
-    def wake(self) -> None:
-        """Call after committing a queued match."""
-        with self._queue_changed:
-            self._queue_changed.notify()
-
     def join(self) -> None:
         """Call once `stopping` is set. A match cut short is played again at the next start."""
-        with self._queue_changed:
-            self._queue_changed.notify_all()
+        self._queue.close()
         for thread in self._threads:
             thread.join()
 
     def _work(self) -> None:
-        try:
+        with suppress(Stopping):
             while True:
-                self._run(self._persist(self._next_match))
-        except Stopping:
-            return
+                self._run(self._queue.take())
 
-    def _run(self, match: Match) -> None:
+    def _run(self, ticket: Ticket) -> None:
+        match = ticket.match or self._persist(lambda: self._load(ticket))
         outcome = self._play(match)
-        ended = self._persist(lambda: self._record(match, outcome))
+        # The player's next match is played while this one is recorded, and recorded after it.
+        with self._recording[ticket.player_id]:
+            self._queue.release(ticket)
+            ended = self._persist(lambda: self._record(match, outcome))
         self._signals.announce((Match, match.id))
         for entry_id in ended:
             self._signals.announce((Entry, entry_id))
-        with self._queue_changed:
-            self._busy_players.remove(match.player_id)
 
-    def _next_match(self) -> Match:
-        with self._queue_changed:
-            while not self._stopping.is_set():
-                if match := self._claim():
-                    self._busy_players.add(match.player_id)
-                    self._last_served[match.player_id] = time.monotonic()
-                    return match
-                self._queue_changed.wait()
-        raise Stopping
-
-    def _claim(self) -> Match | None:
-        with self._database.write(synced=False) as session:
-            heads = matches.queue_heads(session)
-            ready = [head for head in heads if head.player_id not in self._busy_players]
-            if len(ready) > 1:
-                self._queue_changed.notify()
-            for head in sorted(ready, key=self._turn):
-                if matches.claim(session, head.match_id):
-                    return by_id(session, Match, head.match_id)
-        return None
-
-    def _turn(self, head: matches.Head) -> tuple[float, bool, int]:
-        # A player's hill matches go before their challenges: other entries wait behind them.
-        return self._last_served.get(head.player_id, 0), head.is_challenge, head.match_id
+    def _load(self, ticket: Ticket) -> Match:
+        with self._database.read() as session:
+            return by_id(session, Match, ticket.match_id)
 
     def _play(self, match: Match) -> corewars.Match | str:
         """The result, or a reason for having none that anyone may read."""
+        marked = False
+
+        def mark_running() -> None:
+            nonlocal marked
+            if not marked:
+                marked = True
+                with suppress(DBAPIError), self._database.write(synced=False) as session:
+                    matches.mark_running(session, match.id)
+
         try:
             if match.kind is Kind.CHALLENGE:
-                return self._engine.observe(match)[0]
-            return self._engine.play(match)
+                return self._engine.observe(match, mark_running)[0]
+            return self._engine.play(match, mark_running)
         except Stopping:
             raise
         except corewars.AssemblyError as error:
@@ -125,14 +107,14 @@ class Workers:
             log.exception("match %d failed", match.id)
             return "the engine failed; the server's log has the cause"
 
-    def _record(self, claimed: Match, outcome: corewars.Match | str) -> list[int]:
+    def _record(self, played: Match, outcome: corewars.Match | str) -> list[int]:
         """Store a result and the steps that it makes due. Returns the entries that ended."""
-        hill_id = self._hill_waiting_on(claimed)
+        hill_id = self._hill_waiting_on(played)
         # A result follows from its synced seed, so losing it to a power cut costs only a replay.
         # One that can lead to new seeds must be kept, or they would be drawn again.
-        synced = hill_id is not None or claimed.kind is Kind.TOURNAMENT
-        with reported(self._database, self._feed, synced=synced) as session:
-            match = session.merge(claimed, load=False)
+        synced = hill_id is not None or played.kind is Kind.TOURNAMENT
+        with self._writer.transaction(synced=synced) as session:
+            match = session.merge(played, load=False)
             if isinstance(outcome, str):
                 matches.record_failure(match, outcome)
             else:
@@ -142,7 +124,7 @@ class Workers:
             return [] if hill_id is None else entries.advance(session, hill_id)
 
     def _hill_waiting_on(self, match: Match) -> int | None:
-        """The hill, if this is the last of an entry's set. A set is played one match at a time."""
+        """The hill, if this is the last of an entry's set. A set is recorded in order."""
         if match.entry_id is None:
             return None
         with self._database.read() as session:

@@ -1,10 +1,9 @@
 """The queue of matches, and their results."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sqlalchemy.orm import Mapped
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 import corewars
@@ -27,14 +26,6 @@ from .tables import (
 )
 
 
-class Head(NamedTuple):
-    """The oldest of a player's queued matches of one kind."""
-
-    player_id: int
-    is_challenge: bool
-    match_id: int
-
-
 def new(
     kind: Kind,
     ruleset: Ruleset,
@@ -42,16 +33,17 @@ def new(
     rounds: int | None,
     seed: int | None = None,
 ) -> Match:
-    """A match asked for by the first warrior's owner."""
+    """A match asked for by the first warrior's owner, with all that a worker needs to play it."""
     return Match(
         kind=kind,
         player_id=warriors[0].player_id,
         ruleset_id=ruleset.id,
+        ruleset=ruleset,
         rounds=rounds,
         seed=corewars.random_seed() if seed is None else seed,
         contestants=[
-            Contestant(seat=seat, warrior_id=warrior.id, player_id=warrior.player_id)
-            for seat, warrior in enumerate(warriors)
+            Contestant(seat=seat, warrior_id=one.id, warrior=one, player_id=one.player_id)
+            for seat, one in enumerate(warriors)
         ],
     )
 
@@ -70,23 +62,15 @@ def queue_challenge(session: Session, match: Match) -> int:
     return match.id
 
 
-def queue_heads(session: Session) -> list[Head]:
-    query = (
-        select(Match.player_id, Match.kind, func.min(Match.id))
-        .where(Match.status == Status.QUEUED)
-        .group_by(col(Match.player_id), col(Match.kind))
-    )
-    return [Head(player, kind is Kind.CHALLENGE, id) for player, kind, id in session.exec(query)]
+def mark_running(session: Session, match_id: int) -> None:
+    session.exec(update(Match).filter_by(id=match_id).values(status=Status.RUNNING))
 
 
-def claim(session: Session, match_id: int) -> bool:
-    """Take a queued match. False if it was no longer queued."""
-    queued = update(Match).filter_by(id=match_id, status=Status.QUEUED)
-    return session.exec(queued.values(status=Status.RUNNING)).rowcount == 1
-
-
-def requeue_running(session: Session) -> None:
+def requeue(session: Session) -> list[Match]:
+    """The matches that an earlier server left unfinished."""
     session.exec(update(Match).filter_by(status=Status.RUNNING).values(status=Status.QUEUED))
+    queued = select(Match).filter_by(status=Status.QUEUED).order_by(col(Match.id))
+    return list(session.exec(queued).unique())
 
 
 def record(session: Session, match: Match, result: corewars.Match) -> None:

@@ -1,0 +1,74 @@
+"""Whose match is played next. The `match` table has the same matches, so a crash loses none.
+
+A player has at most one match being played, and the player served longest ago goes next: a
+backlog delays only its owner.
+"""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..store.tables import Kind, Match
+from .engine import Stopping
+
+
+@dataclass(order=True, frozen=True)
+class Ticket:
+    # A player's hill matches go before their challenges: other entries wait behind them.
+    is_challenge: bool
+    match_id: int
+    player_id: int
+    # Saves reading it back. Kept only for the head of a queue, since sources can be large.
+    match: Match | None = field(default=None, compare=False)
+
+
+class Queue:
+    """Safe from any thread."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._tickets: dict[int, list[Ticket]] = {}
+        self._playing: set[int] = set()
+        self._last_served: dict[int, int] = {}
+        self._turns = itertools.count(1)
+        self._closed = False
+
+    def add(self, matches: Iterable[Match]) -> None:
+        """Call after committing them."""
+        with self._changed:
+            for match in matches:
+                tickets = self._tickets.setdefault(match.player_id, [])
+                kept = None if tickets else match
+                ticket = Ticket(match.kind is Kind.CHALLENGE, match.id, match.player_id, kept)
+                heapq.heappush(tickets, ticket)
+                self._changed.notify()
+
+    def take(self) -> Ticket:
+        """Waits for a match. Its player gets no other until `release`."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._tickets.keys() - self._playing)
+            if self._closed:
+                raise Stopping
+            player_id = min(self._tickets.keys() - self._playing, key=self._turn)
+            ticket = heapq.heappop(self._tickets[player_id])
+            if not self._tickets[player_id]:
+                del self._tickets[player_id]
+            self._playing.add(player_id)
+            self._last_served[player_id] = next(self._turns)
+            return ticket
+
+    def release(self, ticket: Ticket) -> None:
+        with self._changed:
+            self._playing.remove(ticket.player_id)
+            if ticket.player_id in self._tickets:
+                self._changed.notify()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _turn(self, player_id: int) -> tuple[int, Ticket]:
+        return self._last_served.get(player_id, 0), self._tickets[player_id][0]

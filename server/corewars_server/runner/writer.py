@@ -1,0 +1,71 @@
+"""Write transactions that, once committed, tell the queue, the live feed and the token cache.
+
+All of it follows from the rows that changed, so no operation has to remember to.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import event
+from sqlmodel import Session
+
+from ..gate import live
+from ..identity import Holders
+from ..store.database import Database
+from ..store.lookup import by_id
+from ..store.tables import PENDING, Entry, Hill, Match, Registration, Token, Tournament
+from .feed import Feed
+from .queue import Queue
+
+
+class Writer:
+    def __init__(self, database: Database, queue: Queue, feed: Feed, holders: Holders) -> None:
+        self._database = database
+        self._queue = queue
+        self._feed = feed
+        self._holders = holders
+
+    @contextmanager
+    def transaction(self, *, synced: bool = True) -> Iterator[Session]:
+        changes = _Changes()
+        with self._database.write(synced=synced) as session:
+            event.listen(session, "after_flush", changes.note)
+            yield session
+            session.flush()
+            news = changes.news(session)
+        if changes.tokens:
+            self._holders.forget()
+        self._queue.add(changes.queued)
+        for item in news:
+            self._feed.publish(item)
+
+
+class _Changes:
+    def __init__(self) -> None:
+        self.queued: list[Match] = []
+        self.tokens = False
+        self._finished: dict[int, Match] = {}
+        self._hill_ids: set[int] = set()
+        self._tournament_ids: set[int] = set()
+
+    def note(self, session: Session, _context: object) -> None:
+        self.queued += (row for row in session.new if isinstance(row, Match))
+        self.tokens |= any(isinstance(row, Token) for row in session.dirty)
+        for row in (*session.new, *session.dirty):
+            if isinstance(row, Match) and row.status not in PENDING:
+                self._finished[row.id] = row
+            elif isinstance(row, Entry) and row.status not in PENDING:
+                self._hill_ids.add(row.hill_id)
+            elif isinstance(row, Hill):
+                self._hill_ids.add(row.id)
+            elif isinstance(row, Registration):
+                self._tournament_ids.add(row.tournament_id)
+            elif isinstance(row, Tournament):
+                self._tournament_ids.add(row.id)
+
+    def news(self, session: Session) -> list[str]:
+        return [
+            *(live.match_finished(match) for match in self._finished.values()),
+            *(live.hill_updated(by_id(session, Hill, id)) for id in sorted(self._hill_ids)),
+            *(live.tournament_updated(id) for id in sorted(self._tournament_ids)),
+        ]
