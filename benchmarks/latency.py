@@ -60,23 +60,21 @@ async def challenges(server: Arena) -> None:
 def entries(server: Arena, warriors: list[Warrior]) -> None:
     """Entries to a full hill, each against the same matches played by the library."""
     server.admin.set_visibility("94nop", "open")
-    ratios = []
+    ratios, seen = [], None
     for number, warrior in enumerate(warriors[:30]):
         full = len(server.admin.standings("94nop")) == 20
         with corewars.Client(server.url, server.invite(f"entrant{number}")) as player:
             warrior_id = player.submit(warrior.source, "94nop")["id"]
-            started = time.perf_counter()
-            player.enter(warrior_id, "94nop")
-            whole = time.perf_counter() - started
-            if full:
-                ratios.append(whole / sum(_replayed(player, one["id"]) for one in player.my_matches()))
+            whole = seconds(partial(player.enter, warrior_id, "94nop"))
+        played = list(server.admin.export_matches(hill="94nop", after_id=seen, sources=True))
+        seen = played[-1]["id"]
+        if full:
+            ratios.append(whole / sum(map(_replayed, played)))
     print(f"an entry to a full 94nop hill: {median(ratios):.2f}x the engine's time")
 
 
-def _replayed(client: corewars.Client, match_id: int) -> float:
-    match = client.match(match_id)
-    sources = [client.warrior(one["id"])["source"] for one in match["warriors"]]
-    warriors = [corewars.assemble(source, match["ruleset"]) for source in sources]
+def _replayed(match: corewars.ExportedMatch) -> float:
+    warriors = [corewars.assemble(source or "", match["ruleset"]) for source in match["sources"]]
     return seconds(lambda: corewars.battle(*warriors, rounds=match["rounds"], seed=match["seed"]))
 
 

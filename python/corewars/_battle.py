@@ -83,6 +83,7 @@ def replay(
     rounds: RoundsArgument = 100,
     seed: int | None = None,
     index: int,
+    progress: Progress | None = None,
 ) -> Round:
     """Play round `index` of a match again, with forensics. The arguments are those of `battle`.
 
@@ -93,13 +94,19 @@ def replay(
     if isinstance(plan, tuple) and seed is None:
         raise SettingsError("a replay needs the match's seed")
     try:
-        return _one_round(warriors, rules, plan, whole_number("index", index, 0, MAX_ROUNDS), True)
+        index = whole_number("index", index, 0, MAX_ROUNDS)
+        return _one_round(warriors, rules, plan, index, True, progress)
     except IndexError as error:
         raise SettingsError(str(error)) from None
 
 
 def _one_round(
-    warriors: Sequence[Warrior], rules: Rules, plan: "_core._Plan", index: int, forensics: bool
+    warriors: Sequence[Warrior],
+    rules: Rules,
+    plan: "_core._Plan",
+    index: int,
+    forensics: bool,
+    progress: Progress | None = None,
 ) -> Round:
     programs = match_programs(warriors, rules, plan, len(warriors))
-    return unpack(_core.play(rules.native, programs, plan, index, forensics, 1, None), 0)
+    return unpack(_core.play(rules.native, programs, plan, index, forensics, 1, progress), 0)

@@ -6,14 +6,17 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
 from sqlmodel import Session, select
 
+import corewars
+
 from . import bootstrap, datadir, identity
 from .identity import SPECTATOR, Caller
 from .runner.audit import Audit
-from .runner.engine import Engine
+from .runner.engine import Engine, Stopping
 from .runner.feed import Feed
 from .runner.lane import Lane, Leash
 from .runner.playback import Frame, Playback
@@ -148,8 +151,19 @@ class Arena:
         finally:
             abandoned.set()
 
+    async def playback(self, caller: Caller, match: Match, index: int) -> Playback:
+        return await self._frames.run(caller, lambda: self.engine.playback(match, index))
+
     async def next_frame(self, caller: Caller, playback: Playback, cycle: int) -> Frame:
-        return await self._frames.run(caller, lambda: self.engine.frame(playback, cycle))
+        if self._stopping.is_set():
+            raise Stopping
+        # With p-space the earlier rounds can take seconds, but the loaded core needs none of them.
+        if cycle and playback.simulation.behind:
+            await self.experiment(caller, playback.simulation.catch_up)
+        return await self._frames.run(caller, lambda: playback.frame(cycle))
+
+    async def replay(self, caller: Caller, match: Match, index: int) -> corewars.Round:
+        return await self.experiment(caller, partial(self.engine.replay, match, index))
 
     async def wait_for(
         self, table: type[Match] | type[Entry], id: int, timeout: float | None

@@ -103,6 +103,17 @@ def test_resident_code_is_refused_under_any_name_or_ruleset(server, alice, bob):
         assert refusal(user.enter_hill, warrior_id=warrior, hill="94").code == "already_resident"
 
 
+def test_guessing_at_a_hidden_resident_uses_up_the_cooldown(server, alice, bob):
+    configure(server, "88", room=2)
+    source = variant(DUD)
+    alice.enter_hill(warrior_id=alice.submit(source, "88"), hill="88", timeout=60)
+    server.admin.configure_hill(hill="88", cooldown_seconds=3600)
+    guess = {"warrior_id": bob.submit(source, "88"), "hill": "88"}
+    assert refusal(bob.enter_hill, **guess).code == "already_resident"
+    assert refusal(bob.enter_hill, **guess).code == "cooldown"
+    server.admin.configure_hill(hill="88", cooldown_seconds=0)
+
+
 def test_a_failed_entry_leaves_the_hill_as_it_was_and_open(server, alice, bob):
     before = records(server, "94nop")
     picky = alice.submit(";assert ROUNDS == 1\n" + SITTER, "94nop")

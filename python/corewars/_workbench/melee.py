@@ -23,7 +23,8 @@ def trace_melee(
 ) -> Trace:
     """As `trace`, following the first warrior. "damage" is the write of the cell that it died on,
     and "end" is its death or else the round's end."""
-    simulation = Simulation(*warriors, seed=seed, rounds=rounds, index=index, progress=progress)
+    simulation = Simulation(*warriors, seed=seed, rounds=rounds, index=index)
+    simulation.catch_up(progress)
     played = replay(*warriors, seed=seed, rounds=rounds, index=index)
     assert played.forensics
     ours = played.forensics[0]

@@ -74,7 +74,6 @@ class Simulation:
         seed: int | None = None,
         rounds: RoundsArgument | None = None,
         index: int = 0,
-        progress: Progress | None = None,
     ) -> None:
         seats, index = len(warriors), whole_number("index", index, 0, MAX_ROUNDS - 1)
         self.rules = match_rules(warriors * 2 if seats == 1 else warriors, rules, seats)
@@ -85,7 +84,7 @@ class Simulation:
             plan = match_plan(seats, self.rules, index + 1 if rounds is None else rounds, seed)
         self.seed = plan[0] if isinstance(plan, tuple) else None
         self._programs = match_programs(warriors, self.rules, plan, max(seats, 2))
-        self._plan, self._index, self._progress = plan, index, progress
+        self._plan, self._index = plan, index
         self._addresses: set[int] = set()
         self._lines: set[tuple[int, int]] = set()
         self._watched: set[int] = set()
@@ -95,14 +94,14 @@ class Simulation:
 
     def restart(self) -> None:
         """Go back to the start of the round. Breakpoints stay."""
-        self._load(earlier=0)
-        self._behind = self._index > 0 and any(one.uses_pspace for one in self._programs)
+        self._load(0, None)
+        self.behind = self._index > 0 and any(one.uses_pspace for one in self._programs)
 
-    def catch_up(self) -> None:
-        """With p-space, play the match's earlier rounds now, and not at the first step."""
-        if self._behind:
-            self._load(earlier=self._index)
-            self._behind = False
+    def catch_up(self, progress: Progress | None = None) -> None:
+        """Play the earlier rounds that p-space needs, if still `behind`. The first step would."""
+        if self.behind:
+            self._load(self._index, progress)
+            self.behind = False
 
     @property
     def over(self) -> bool:
@@ -216,10 +215,10 @@ class Simulation:
         names = " vs ".join(repr(warrior.name) for warrior in self.warriors)
         return f"<Simulation {names}, {'ended in' if self.over else 'at'} cycle {self.cycle}>"
 
-    def _load(self, earlier: int) -> None:
+    def _load(self, earlier: int, progress: Progress | None) -> None:
         try:
             self._round = _core.Stepper(
-                self.rules.native, self._programs, self._plan, self._index, earlier, self._progress
+                self.rules.native, self._programs, self._plan, self._index, earlier, progress
             )
         except IndexError as error:
             raise SettingsError(str(error)) from None

@@ -87,7 +87,8 @@ def trace(
         seed, rounds = plan
     elif plan is not None:
         rounds = plan
-    simulation = Simulation(*field, seed=seed, rounds=rounds, index=index, progress=progress)
+    simulation = Simulation(*field, seed=seed, rounds=rounds, index=index)
+    simulation.catch_up(progress)
     (inquiry,) = inquire(field, rules, plan if opponent else [([0], 0)], [index], progress=progress)
 
     end, ours = inquiry.cycles, inquiry.conduct[0]

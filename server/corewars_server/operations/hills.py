@@ -206,11 +206,17 @@ async def enter_hill(call: Call, args: EnterHill) -> EntryView:
     call.gate.require_own(warrior)
     code = await assemble_for(call, warrior, hill)
 
-    def enter(session: Session) -> int:
+    def enter(session: Session) -> int | None:
+        twin = entries.resident_with(session, hill, code.hash)
+        if twin and call.gate.is_open(twin.warrior, hill.ruleset):
+            raise entries.already_resident()
+        # Matching a hidden resident confirms a guess at its code, so it uses up the cooldown.
         entries.check_allowed(session, hill, warrior.player_id, code.hash)
-        return entries.add(session, hill, warrior, code.hash)
+        entry_id = entries.add(session, hill, warrior, code.hash)
+        return None if twin else entry_id
 
-    entry_id = await call.arena.write(enter)
+    if (entry_id := await call.arena.write(enter)) is None:
+        raise entries.already_resident()
     return await wait_for_entry(call, WaitForEntry(entry_id=entry_id, timeout=args.timeout))
 
 
@@ -235,7 +241,9 @@ async def configure_hill(call: Call, args: ConfigureHill) -> HillView:
             if entries.pending_on(session, hill.id):
                 raise Conflict("hill_busy", "a hill cannot shrink while entries are unfinished")
             if args.size < (residents := hill_view(session, hill).residents):
-                raise Conflict("hill_too_full", f"the hill has {residents} residents")
+                raise Conflict(
+                    "hill_too_full", f"the hill has {residents} residents: remove some first"
+                )
         hill.sqlmodel_update(args.model_dump(exclude={"hill"}, exclude_none=True))
         return hill_view(session, hill)
 

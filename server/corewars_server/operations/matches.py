@@ -164,9 +164,7 @@ async def get_round(call: Call, args: GetRound) -> RoundView:
     match, outcomes = await with_round(call, args.match_id, args.index)
     replayed = None
     if call.gate.why_no_forensics(match) is None:
-        replayed = await call.arena.compute(
-            call.caller, lambda: call.arena.engine.replay(match, args.index)
-        )
+        replayed = await call.arena.replay(call.caller, match, args.index)
     return call.gate.round(match, outcomes, args.index, replayed, detail=args.detail)
 
 

@@ -10,7 +10,7 @@ import corewars
 from ..errors import Unavailable
 from ..store.tables import Match, rounds_or_all
 from ..store.warriors import assembled
-from .playback import Frame, Playback
+from .playback import Playback
 from .summary import Summary, summarise
 
 CACHED_SUMMARIES = 2048
@@ -56,7 +56,7 @@ class Engine:
     def summaries(self, match: Match) -> list[Summary]:
         return self.remembered(match) or self.observe(match)[1]
 
-    def replay(self, match: Match, index: int) -> corewars.Round:
+    def replay(self, match: Match, index: int, progress: Callable[..., None]) -> corewars.Round:
         rules = match.ruleset.rules
         return corewars.replay(
             *self._warriors(match, rules),
@@ -64,6 +64,7 @@ class Engine:
             rounds=rounds_or_all(match.rounds),
             seed=match.seed,
             index=index,
+            progress=progress,
         )
 
     def playback(self, match: Match, index: int) -> Playback:
@@ -74,13 +75,8 @@ class Engine:
             rounds=rounds_or_all(match.rounds),
             seed=match.seed,
             index=index,
-            progress=lambda _done, _total: self._check_running(),
         )
         return Playback(simulation)
-
-    def frame(self, playback: Playback, cycle: int) -> Frame:
-        self._check_running()
-        return playback.frame(cycle)
 
     def _battle(self, match: Match, lasting: Lasting, *, forensics: bool) -> corewars.Match:
         def progress(done: int, total: int) -> None:

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from ..errors import Invalid
-from ..identity import Caller
+from ..identity import SPECTATOR, Caller
 from ..settings import MAX_WORKBENCH_SECONDS
 from .engine import Stopping
 
@@ -17,11 +17,15 @@ T = TypeVar("T")
 
 
 class Lane:
-    """A pool in which each caller gets one thread, so a backlog delays only its owner."""
+    """A pool in which each caller gets one thread, so a backlog delays only its owner.
+
+    Spectators count as one caller but are many people, so they get half of the threads.
+    """
 
     def __init__(self, threads: int, name: str) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
-        self._turns: dict[Caller, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: dict[Caller, asyncio.Semaphore] = defaultdict(asyncio.Semaphore)
+        self._turns[SPECTATOR] = asyncio.Semaphore(threads // 2)
 
     async def run(self, caller: Caller, work: Callable[[], T]) -> T:
         turn = self._turns[caller]

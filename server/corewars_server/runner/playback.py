@@ -29,14 +29,13 @@ class Playback:
     """Blocking, and for one thread at a time."""
 
     def __init__(self, simulation: corewars.Simulation) -> None:
-        self._simulation = simulation
+        self.simulation = simulation
         self._unsent_from = 0
         self.positions = simulation.positions
-        self.catch_up = simulation.catch_up
 
     def frame(self, cycle: int) -> Frame:
         """Run to the end of `cycle`. The first frame has every cell written so far."""
-        simulation = self._simulation
+        simulation = self.simulation
         # Single steps are slow. Each cycle but a round's last has at least two.
         simulation.run(max(0, cycle - LOG_LINES // 2 - 1))
         log: deque[Logged] = deque(maxlen=LOG_LINES)
@@ -50,5 +49,5 @@ class Playback:
         return Frame(cycle, writes, heads, simulation.process_counts, list(log))
 
     def ended_as(self, winner: int | None, cycles: int) -> bool:
-        simulation = self._simulation
+        simulation = self.simulation
         return simulation.over and (simulation.winner, simulation.cycle) == (winner, cycles)

@@ -21,7 +21,6 @@ _IS_PENDING = col(Entry.status).in_(PENDING)
 
 def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) -> None:
     """Refuse an entry that a player may not make now."""
-    check_not_resident(session, hill, code_hash)
     mine = select(Entry).filter_by(player_id=player_id, hill_id=hill.id)
     if twin := session.exec(mine.filter_by(hash=code_hash).where(_IS_PENDING)).first():
         message = f"you have entered this code already: wait for entry {twin.id}"
@@ -43,8 +42,18 @@ def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) 
 
 
 def check_not_resident(session: Session, hill: Hill, code_hash: str) -> None:
-    if _is_resident(session, hill, code_hash):
-        raise Conflict("already_resident", _ALREADY_RESIDENT)
+    if resident_with(session, hill, code_hash):
+        raise already_resident()
+
+
+def already_resident() -> Conflict:
+    return Conflict("already_resident", _ALREADY_RESIDENT)
+
+
+def resident_with(session: Session, hill: Hill, code_hash: str) -> Entry | None:
+    return session.exec(
+        select(Entry).filter_by(hill_id=hill.id, seated=True, hash=code_hash)
+    ).first()
 
 
 def made_by(session: Session, hill: Hill, player_id: int, hashes: list[str]) -> dict[str, Entry]:
@@ -61,6 +70,8 @@ def add(session: Session, hill: Hill, warrior: Warrior, code_hash: str) -> int:
     entry = Entry(
         hill_id=hill.id, warrior_id=warrior.id, player_id=warrior.player_id, hash=code_hash
     )
+    if resident_with(session, hill, code_hash):
+        _conclude(entry, Verdict.REJECTED, _ALREADY_RESIDENT)
     session.add(entry)
     session.flush()
     advance(session, hill.id)
@@ -108,7 +119,7 @@ def advance(session: Session, hill_id: int) -> list[int]:
 
 
 def _start(session: Session, entry: Entry) -> None:
-    if _is_resident(session, entry.hill, entry.hash):
+    if resident_with(session, entry.hill, entry.hash):
         _conclude(entry, Verdict.REJECTED, _ALREADY_RESIDENT)
         return
     entry.status = Status.RUNNING
@@ -176,11 +187,6 @@ def _queue_set(session: Session, entry: Entry, residents: list[Entry]) -> None:
 def _counts(entry: Entry, resident: Entry) -> bool:
     """Otherwise two of a player's warriors could feed points to a third."""
     return entry.player_id != resident.player_id or entry.warrior.player.is_exempt
-
-
-def _is_resident(session: Session, hill: Hill, code_hash: str) -> bool:
-    seated = select(Entry.id).filter_by(hill_id=hill.id, seated=True, hash=code_hash)
-    return session.exec(seated).first() is not None
 
 
 def _first_failure(session: Session, entry: Entry) -> str | None:

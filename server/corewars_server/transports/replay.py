@@ -65,13 +65,9 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
         last = outcomes.cycles[index]
         cycle = min(args.from_cycle, last)
         stride = _stride(args.cps, match.ruleset.rules.max_cycles)
-        playback = await arena.compute(caller, lambda: arena.engine.playback(match, index))
-        # With p-space the earlier rounds can take seconds, but the loaded core needs none of them.
-        if cycle:
-            await arena.experiment(caller, lambda _: playback.catch_up())
+        playback = await arena.playback(caller, match, index)
         frame = await arena.next_frame(caller, playback, cycle)
         yield _encoded(viewing.meta(playback.positions), *viewing.frame(frame))
-        await arena.experiment(caller, lambda _: playback.catch_up())
         due = checked = time.monotonic()
         while cycle < last:
             ahead = min(stride, last - cycle)
@@ -87,7 +83,7 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
             yield _encoded(*viewing.frame(await arena.next_frame(caller, playback, cycle)))
         if not playback.ended_as(outcomes.winner(index), last):
             raise Conflict("cannot_replay", "this replay did not end as the stored round did")
-        replayed = await arena.compute(caller, lambda: arena.engine.replay(match, index))
+        replayed = await arena.replay(caller, match, index)
         yield _encoded(viewing.end(outcomes, replayed))
 
 
