@@ -168,8 +168,8 @@ def test_plotting_from_the_command(files):
 
 
 def test_earlier_rounds_are_played_at_the_first_step():
-    counter = corewars.assemble("ldp #1, 3\nadd #1, 2\nstp.b 1, #1\njmp 0", "94")
-    simulation = corewars.Simulation(counter, counter, seed=1, rounds=5, index=4)
+    counter = assemble("ldp #1, 3\nadd #1, 2\nstp.b 1, #1\njmp 0", "94")
+    simulation = Simulation(counter, counter, seed=1, rounds=5, index=4)
     assert simulation.behind and simulation.process_counts == (1, 1)
     simulation.step()
     assert not simulation.behind and simulation.pspace()[1] == 4
