@@ -20,7 +20,7 @@ class Ticket:
     is_challenge: bool
     match_id: int
     player_id: int
-    # Saves reading it back. Kept only for the head of a queue, since sources can be large.
+    # Saves reading it back. Not kept for a waiting challenge, each of which has its own sources.
     match: Match | None = field(default=None, compare=False)
 
 
@@ -40,9 +40,9 @@ class Queue:
         with self._changed:
             for match in matches:
                 tickets = self._tickets.setdefault(match.player_id, [])
-                kept = None if tickets else match
-                ticket = Ticket(match.kind is Kind.CHALLENGE, match.id, match.player_id, kept)
-                heapq.heappush(tickets, ticket)
+                is_challenge = match.kind is Kind.CHALLENGE
+                kept = None if is_challenge and tickets else match
+                heapq.heappush(tickets, Ticket(is_challenge, match.id, match.player_id, kept))
                 self._changed.notify()
 
     def take(self) -> Ticket:
