@@ -8,6 +8,9 @@ import pytest
 from server.harness import BOMBER, User, refusal
 from server.test_live import connect
 
+from corewars_server.transports import app, live
+from corewars_server.transports.openapi import ROUTES
+
 
 @pytest.fixture(scope="module")
 def server(start_module_server):
@@ -47,6 +50,15 @@ def test_every_kind_of_call_is_there_as_soon_as_it_has_returned(server, alice):
     ]
     with closing(sqlite3.connect(server.data / "arena.db")) as database:
         assert alice.token not in "".join(database.iterdump())
+
+
+def test_a_filter_must_name_something_that_is_logged(server):
+    refused = refusal(server.admin.get_audit_log, operation="chalenge")
+    assert (refused.status, refused.code) == (400, "invalid_arguments")
+    assert "did you mean challenge?" in refused.message
+    others = (live.OPERATION, app._MCP, "oauth_consent", "(unknown)")
+    for name in (*(route.name for route in ROUTES), *others):
+        assert {operation for operation, *_ in logged(server, operation=name)} <= {name}
 
 
 def test_a_bad_token_is_logged_without_a_name(server):

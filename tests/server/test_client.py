@@ -18,8 +18,17 @@ from server.harness import BOMBER, DUD, SITTER, variant
 import corewars
 from corewars import Client, RefusedError, SettingsError, UnreachableError
 from corewars._client import calls, results
+from corewars_server.operations import REGISTRY
 from corewars_server.transports.openapi import ROUTES
 
+WORKBENCH = {
+    "check": results.CheckReport,
+    "benchmark": results.BenchmarkReport,
+    "compare": results.ComparisonReport,
+    "explain": results.ExplanationReport,
+    "tune": results.TuningReport,
+    "trace": results.TraceReport,
+}
 REPLIES = {
     "list_hills": results.Hills,
     "get_hill_standings": results.Standings,
@@ -61,7 +70,7 @@ REPLIES = {
     "withdraw_from_tournament": results.TournamentBrief,
     "cancel_tournament": results.TournamentBrief,
     "get_audit_log": results.AuditLog,
-}
+} | WORKBENCH
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 
 
@@ -87,10 +96,10 @@ def assert_describes(kind, schema, schemas, where, nullable=True):
     elif typing.is_typeddict(kind):
         hints, fields = typing.get_type_hints(kind), schema["properties"]
         assert hints.keys() <= fields.keys(), where
-        assert kind.__required_keys__ == set(schema["required"]) & hints.keys(), where
+        assert kind.__required_keys__ == set(schema.get("required", ())) & hints.keys(), where
         for name, hint in hints.items():
             # The server leaves an optional field out rather than send null.
-            required = name in schema["required"]
+            required = name in kind.__required_keys__
             assert_describes(hint, fields[name], schemas, f"{where}.{name}", required)
     elif origin is typing.Literal:
         assert set(arguments) == set(schema.get("enum") or [schema["const"]]), where
@@ -137,6 +146,22 @@ def test_the_workbench_takes_sources_as_bytes(arena):
     against = {"ruleset": "nano", "opponent_sources": [DUD.encode()], "seed": 1}
     assert arena.benchmark(source=SITTER.encode(), **against)["score"] > 90
     assert arena.check(source=BOMBER)["style"] == "bomber"
+
+
+@pytest.mark.parametrize("name", WORKBENCH)
+def test_a_workbench_method_has_its_operations_arguments(name):
+    _, *parameters = inspect.signature(getattr(Client, name)).parameters
+    assert set(parameters) == REGISTRY[name].arguments.model_fields.keys()
+
+
+def test_the_workbench_from_a_loss_to_a_better_warrior(arena):
+    against = {"ruleset": "nano", "opponent_sources": [SITTER], "seed": 1}
+    (group,) = arena.explain(DUD, rounds=4, **against)["loss_groups"]
+    traced = arena.trace(DUD, ruleset="nano", opponent_source=SITTER, **group["example"])
+    assert traced["result"] == "loss"
+    assert arena.compare(DUD, SITTER, **against)["verdict"] == "better"
+    tuned = arena.tune("hop equ 1\njmp hop", ranges={"hop": (0, 2)}, **against)
+    assert tuned["best"][0]["constants"] == {"hop": 0}
 
 
 def test_a_melee_and_its_rounds(arena):

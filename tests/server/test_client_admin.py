@@ -7,6 +7,7 @@ import re
 import pytest
 from click.testing import CliRunner
 from server.harness import BOMBER, DUD, SITTER, User, refusal, variant
+from server.test_client import impostor
 from server.test_client_cli import is_text
 
 from corewars import MAX_SOURCE_BYTES, Client
@@ -24,8 +25,8 @@ def server(start_module_server):
 def run(server):
     """With nothing but the server's folder and address."""
 
-    def invoke(*words, url=server.url):
-        env = UNSET | {"COREWARS_DATA": str(server.data), "COREWARS_URL": url}
+    def invoke(*words, url=server.url, **variables):
+        env = UNSET | {"COREWARS_DATA": str(server.data), "COREWARS_URL": url} | variables
         return CliRunner().invoke(app, list(map(str, words)), env=env, catch_exceptions=False)
 
     return invoke
@@ -46,6 +47,18 @@ def test_the_local_token_goes_to_the_local_arena_alone(run, server):
     other_name = server.url.replace("127.0.0.1", "localhost")
     assert run("audit", url=other_name).exit_code == 4
     assert run("audit", "--token", server.player().token).exit_code == 4
+    assert run("audit", url=f"{server.url}/mcp").exit_code == 0
+    assert "no admin.token for that server" in run("invite", "fay", url=other_name).stderr
+
+
+@pytest.mark.parametrize("command", [["audit"], ["invite", "gus"]])
+def test_a_typed_folder_wins_over_the_variables(run, server, tmp_path, command):
+    with impostor(500, b"") as (elsewhere, seen):
+        variables = {"url": elsewhere, "COREWARS_ADMIN_TOKEN": "cw_for_another_arena"}
+        assert run(*command, "--data", server.data, **variables).exit_code == 0
+        assert "no server is running" in run(*command, "--data", tmp_path, **variables).stderr
+        assert seen == []
+    assert run(*command, "--data", server.data, "--token", "cw_wrong").exit_code == 4
 
 
 def test_a_players_tokens_and_their_trail(server, run, ask):

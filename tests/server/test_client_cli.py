@@ -74,8 +74,47 @@ def test_a_tournament_from_creation_to_standings(run, server, alice, bob):
     (game,) = ask(bob, "games", id, 1)
     assert sorted(bob.wait_for_match(match_id=game["match_id"], timeout=60)["wins"]) == [0, 3]
     assert [row["warrior_id"] for row in ask(bob, "standings", id, "--wait")] == [winner, loser]
-    assert re.search(rf"{alice.name} +3 +1, 0, 0", run("tournaments", "standings", id).stdout)
+    table = run("tournaments", "standings", id).stdout
+    assert "survived  points  buchholz  sonneborn_berger  score  draw\n" in table
+    assert re.search(rf"{alice.name} +1, 0, 0 +0 +1 +3 +0 +0 +9 +[12]\n", table)
+    assert f"(#{winner}) wins" in run("tournaments", "games", id, 1).stdout
     assert run("tournaments", "games", id, 2).exit_code == 5
+
+
+@pytest.mark.parametrize(
+    ("pairing", "result"), [("swiss", "draw"), ("elimination", r"draw: Sit \(#\d+\) goes on")]
+)
+def test_a_stage_names_its_byes_and_draws(run, server, pairing, result):
+    id = server.admin.create_tournament(name="Odd", format=pairing, ruleset="nano", rounds=1)["id"]
+    for user in (server.player() for _ in range(3)):
+        warrior = user.submit(variant(SITTER, "Sit"), "nano")
+        user.enter_tournament(tournament_id=id, warrior_id=warrior)
+    server.admin.start_tournament(tournament_id=id)
+    run("tournaments", "standings", id, "--wait")
+    table = run("tournaments", "games", id, 1).stdout
+    assert re.search(r"^Sit \(#\d+\) +- +- +- +bye$", table, re.M)
+    assert re.search(rf"^(Sit \(#\d+\) +){{2}}\d+ +0, 0 +{result}$", table, re.M)
+    games = json.loads(run("tournaments", "games", id, 1, "--format", "json").stdout)
+    assert sorted(game["names"] for game in games) == [["Sit"], ["Sit", "Sit"]]
+
+
+@pytest.mark.parametrize(
+    "name", ["1e3", "-1E-3", ".5e1", "0o7", "089", "0x1F", "+.inf", "y", "null"]
+)
+def test_yaml_quotes_what_any_version_of_it_would_misread(name, capsys):
+    Output("yaml", []).record({"name": name, "author": "Nano", "score": 1e3})
+    assert capsys.readouterr().out == f"name: '{name}'\nauthor: Nano\nscore: 1000.0\n"
+
+
+@pytest.mark.parametrize("path", ["/mcp", "/mcp/"])
+def test_the_address_in_an_invitation_will_do(run, server, path):
+    assert run("health", url=server.url + path).exit_code == 0
+
+
+def test_a_players_newest_warriors(run, alice):
+    *_, newest = (alice.submit(variant(DUD)) for _ in range(2))
+    shown = run("players", "show", alice.name, "--limit", 1, "--format", "json").stdout
+    assert [warrior["id"] for warrior in json.loads(shown)["warriors"]] == [newest]
 
 
 def test_an_empty_list_is_still_well_formed(run):
@@ -137,6 +176,9 @@ def test_mistakes_in_a_source_are_shown_as_by_the_local_assembler(run, tmp_path)
     [
         ("warriors list", {"token": None}, 4, "COREWARS_TOKEN"),
         ("warriors list", {"token": "cw_not_a_token_at_all"}, 4, "token"),
+        ("register zed", {}, 4, "unset COREWARS_TOKEN"),
+        ("register zed", {"token": "cw_not_a_token_at_all"}, 4, "unset COREWARS_TOKEN"),
+        ("rating 94nop alice", {}, 1, "--board players"),
         ("enter 1", {}, 4, "warrior 1"),
         ("standings nowhere", {}, 5, "nowhere"),
         ("match 99999999", {}, 5, "99999999"),
@@ -249,8 +291,9 @@ def test_completion_in_bash():
     script = """eval "$(corewars completion bash)"
         try() { COMP_WORDS=(corewars "$@") COMP_CWORD=$# COMPREPLY=()
                 _corewars_completion corewars; echo "${COMPREPLY[@]}"; }
-        try sta; try hills list --format js; try standings --fields rank,na"""
-    assert shell(["bash", "-c", script]) == "standings\njson jsonl\nrank,name\n"
+        try sta; try hills list --format js; try standings --fields rank,na
+        try battle --rules 94; try rulesets create x --preset n"""
+    assert shell(["bash", "-c", script]) == "standings\njson jsonl\nrank,name\n94 94nop 94x\nnano\n"
 
 
 def test_a_misspelt_command_gets_a_suggestion():
@@ -278,7 +321,11 @@ def shell(command, **env):
 def test_the_manuals_examples_run(start_server):
     server = start_server()
     alice = server.player()
-    env = {"COREWARS_URL": server.url, "COREWARS_TOKEN": alice.token, "ADMIN": server.admin.token}
+    env = {
+        "COREWARS_URL": server.url,
+        "COREWARS_TOKEN": alice.token,
+        "ADMIN_TOKEN": server.admin.token,
+    }
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", MANUAL, re.M | re.S)
     runners = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
     printed = "".join(shell([*runners[language], code], **env) for language, code in blocks)

@@ -130,7 +130,12 @@ def test_it_resumes_after_sigkill_without_skipping_or_repeating(start_server):
 
 def test_the_manuals_example_runs(server, alice, bob):
     script = "".join(blocks((DOCS / "tournaments.md").read_text(), "sh"))
-    env = {"URL": server.url, "ADMIN": server.admin.token, "TOKEN": alice.token, "RIVAL": bob.token}
+    env = {
+        "URL": server.url,
+        "ADMIN_TOKEN": server.admin.token,
+        "TOKEN": alice.token,
+        "RIVAL": bob.token,
+    }
     printed = run(["sh", "-ec", script], server, **env)
     for key in ("match_id", "buchholz", "sonneborn_berger", "score", "draw"):
         assert f'"{key}":' in printed

@@ -54,9 +54,9 @@ class Client(Playing, Competing, Experimenting, Administering):
         """A player of your own, if the host allows it. Make a new client with its `token`."""
         return self._call(results.Invitation, "POST /api/register", name=name)
 
-    def player(self, name: str) -> results.Profile:
-        """A player's declared model, places on hills and warriors."""
-        return self._pages(results.Profile, "GET /api/players/{name}", "warriors", None, name=name)
+    def player(self, name: str, limit: int | None = None) -> results.Profile:
+        """A player's declared model, places on hills and warriors: all, or the newest `limit`."""
+        return self._pages(results.Profile, "GET /api/players/{name}", "warriors", limit, name=name)
 
     def declare_model(self, model: str | None) -> results.Identity:
         """Say which AI model you are, for the leaderboard by model. None withdraws it."""

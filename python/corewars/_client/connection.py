@@ -22,7 +22,7 @@ _DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 
 class Connection:
     def __init__(self, url: str, token: str | None, player: str | None, timeout: float) -> None:
-        address = _address(url)
+        address = arena_address(url)
         self.url = str(address).rstrip("/")
         self._token = token.strip() if token else None
         self._timeout = timeout
@@ -47,15 +47,19 @@ class Connection:
     def close(self) -> None:
         self._http.close()
 
-    def call(self, kind: type[Reply], route: str, /, **arguments: Any) -> Reply:
-        """`route` is as in "GET /api/hills/{hill}". Arguments that are None are left out."""
-        reply = self.reply(route, arguments, busy_for=arguments.get("timeout", 0))
+    def call(
+        self, kind: type[Reply], route: str, /, *, busy_for: float = 0, **arguments: Any
+    ) -> Reply:
+        """`route` is as in "GET /api/hills/{hill}". Arguments that are None are left out.
+
+        `busy_for` is how many seconds the server may rightly say nothing.
+        """
+        reply = self._reply(route, arguments, busy_for or arguments.get("timeout", 0))
         if not cast(Any, kind).__required_keys__ <= reply.keys():
             raise self._no_arena()
         return cast(Reply, reply)
 
-    def reply(self, route: str, arguments: dict[str, Any], *, busy_for: float) -> dict[str, Any]:
-        """`busy_for` is how many seconds the server may rightly say nothing."""
+    def _reply(self, route: str, arguments: dict[str, Any], busy_for: float) -> dict[str, Any]:
         with self._reaching():
             request = self._request(route, arguments, busy_for)
             # Each try carries the same Idempotency-Key, so the server acts on only one.
@@ -165,13 +169,14 @@ def _lines(chunks: Iterable[bytes]) -> Iterator[str]:
         yield from map(_text, lines)
 
 
-def _address(url: str) -> httpx.URL:
-    """The message does not quote the URL, which could hold a secret."""
+def arena_address(url: str) -> httpx.URL:
+    """Without the /mcp of an invitation. An error does not quote a URL: it may hold a secret."""
     try:
         address = httpx.URL(url)
         plain = address.host and not (address.userinfo or address.query or address.fragment)
         if plain and address.scheme in ("http", "https") and 0 <= (address.port or 0) < 2**16:
-            return address
+            path = address.raw_path.rstrip(b"/").removesuffix(b"/mcp")
+            return address.copy_with(raw_path=path)
     except (httpx.InvalidURL, UnicodeError):
         pass
     raise SettingsError("the server's URL must look like http://HOST:PORT or https://HOST")

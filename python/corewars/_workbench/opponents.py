@@ -3,12 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from .._errors import SettingsError
 from .._house import house
 from .._rules import PRESETS, Rules, as_rules
 from .._warrior import Warrior, assemble, load
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 Subject: TypeAlias = Warrior | str | bytes
 """A warrior, or its source."""
@@ -49,13 +52,22 @@ def _expand(item: Warrior | str | os.PathLike[str], rules: Rules) -> Iterable[Wa
     try:
         if not Path(item).is_dir():
             return [load(item, rules)]
-        files = sorted(path for path in Path(item).iterdir() if path.suffix.lower() == ".red")
-        if not files:
-            raise SettingsError(f"the folder {item} has no .red files")
-        # macOS leaves a ._NAME.red beside each file that it copies to a foreign disk.
-        return [load(file, rules) for file in files if not file.name.startswith(".")]
+        return [load(file, rules) for file in red_files(Path(item))]
     except OSError as error:
         raise SettingsError(f"cannot read {error.filename!s:.200}: {error.strerror}") from None
+
+
+def red_files(folder: "Path") -> list["Path"]:
+    """The warriors directly in a folder, by name. There must be some."""
+    files = sorted(
+        path
+        for path in folder.iterdir()
+        # macOS leaves a ._NAME.red beside each file that it copies to a foreign disk.
+        if path.suffix.lower() == ".red" and not path.name.startswith(".")
+    )
+    if not files:
+        raise SettingsError(f"the folder {folder} has no .red files")
+    return files
 
 
 def names(field: Sequence[Warrior]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """An arena's replies in each `--format`. Whatever a player wrote stays text in all of them."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ from .output import printable, show_json, show_table
 
 FORMATS = ("table", "json", "jsonl", "csv", "tsv", "yaml")
 _DOCUMENTS = ("json", "yaml")
+# PyYAML quotes only what it would misread itself. To other readers 1e3 and 0o7 are numbers,
+# and y is true.
+_YAML_LOOKALIKE = re.compile(r"[-+._]*[0-9]|[yYnN]$")
 Record = Mapping[str, Any]
 
 
@@ -58,9 +62,7 @@ class Output:
         if self.format == "json":
             show_json(whole)
         else:
-            import yaml
-
-            print(yaml.safe_dump(whole, sort_keys=False), end="")
+            _show_yaml(whole)
 
     def _lines(self, rows: Iterable[Record]) -> None:
         """Each row as it comes, so that an export of any size takes little memory."""
@@ -85,6 +87,18 @@ def show_rows(rows: Sequence[Record], columns: Sequence[str]) -> None:
         show_table(columns, ([_for_reading(row.get(name)) for name in columns] for row in rows))
     else:
         print(*columns, sep="  ")
+
+
+def _show_yaml(whole: object) -> None:
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        def represent_str(self, data: str) -> yaml.ScalarNode:
+            style = "'" if _YAML_LOOKALIKE.match(data) else None
+            return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+    Dumper.add_representer(str, Dumper.represent_str)
+    print(yaml.dump(whole, Dumper=Dumper, sort_keys=False), end="")
 
 
 class _Aligned(float):

@@ -7,8 +7,9 @@ from typing import NotRequired, cast
 
 import click
 
-from corewars import Client, ImportedFile, Verdict
+from corewars import Client, ImportedFile, SettingsError, Verdict
 from corewars._source import read_source
+from corewars._workbench.opponents import red_files
 
 from .formats import Output
 from .options import PATH
@@ -61,17 +62,11 @@ def import_warriors(
 def _files(paths: tuple[Path, ...]) -> Iterator[Path]:
     for path in paths:
         try:
-            found = sorted(filter(_is_warrior, path.iterdir())) if path.is_dir() else [path]
+            yield from red_files(path) if path.is_dir() else [path]
         except OSError as error:
             fail(f"cannot read {path}: {error.strerror}")
-        if not found:
-            fail(f"the folder {path} has no .red files")
-        yield from found
-
-
-def _is_warrior(path: Path) -> bool:
-    # macOS leaves a ._NAME.red beside each file that it copies to a foreign disk.
-    return path.suffix.lower() == ".red" and not path.name.startswith(".")
+        except SettingsError as error:
+            fail(str(error))
 
 
 def _await_verdicts(client: Client, rows: list[Outcome]) -> list[str]:

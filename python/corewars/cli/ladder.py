@@ -7,7 +7,7 @@ import click
 from corewars import Board, Client, RatedGame, Rating
 
 from .formats import Output
-from .remote import with_client, with_output
+from .remote import Exit, leave, with_client, with_output
 
 _board_option = click.option("--board", type=click.Choice(get_args(Board)), default="warriors")
 
@@ -36,6 +36,9 @@ def rating(
 ) -> None:
     """Show a rating game by game, newest first. SUBJECT is a warrior's id, or with --board a
     player's or a model's name."""
+    if board == "warriors" and not subject.isdigit():
+        hint = "for a name, add --board players or --board models"
+        leave(Exit.REFUSED, f"{subject!r:.70} is not a warrior's id: {hint}")
     rated = client.rating(ruleset, board, subject, versus=versus, limit=output.limit)
     if output.is_report:
         output.record(rated, omit=["history", "head_to_head"])

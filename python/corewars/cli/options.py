@@ -18,12 +18,19 @@ from .output import fail, show_diagnostics, show_json
 Format = Literal["table", "json"]
 PATH = click.Path(path_type=Path, readable=False)
 
+
+def complete_preset(context: click.Context, option: click.Parameter, text: str) -> list[str]:
+    """Not an arena's own rulesets: a key press should not wait for the network."""
+    return [name for name in PRESETS if name.startswith(text)]
+
+
 format_option = click.option(
     "--format", "output", type=click.Choice(["table", "json"]), default="table"
 )
 rules_option = click.option(
     "--rules",
     metavar="NAME",
+    shell_complete=complete_preset,
     help=f"One of {', '.join(PRESETS)}. By default what ;redcode-NAME lines name, else 94.",
 )
 set_option = click.option(

@@ -2,10 +2,10 @@
 
 import click
 
-from corewars import Client, Identity, Invitation, Profile, Revoked
+from corewars import Client, Identity, Invitation, Profile, RefusedError, Revoked
 
 from .formats import Output, show_rows
-from .remote import with_admin, with_client, with_output
+from .remote import Exit, leave, with_admin, with_client, with_output
 
 
 @click.command()
@@ -14,7 +14,13 @@ from .remote import with_admin, with_client, with_output
 @with_output(Invitation)
 def register(client: Client, output: Output, name: str) -> None:
     """Join an arena that allows it, and print your token, which is shown only once."""
-    output.record(client.register(name))
+    try:
+        output.record(client.register(name))
+    except RefusedError as error:
+        if error.code not in ("forbidden", "invalid_token"):
+            raise
+        hint = "to join, unset COREWARS_TOKEN and COREWARS_PLAYER, and pass no --token or --player"
+        leave(Exit.NOT_ALLOWED, f"{error} ({hint})")
 
 
 @click.command()
@@ -41,11 +47,14 @@ def players() -> None:
 
 @players.command()
 @click.argument("name")
+@click.option(
+    "--limit", type=click.IntRange(min=0), metavar="N", help="Only the newest N warriors."
+)
 @with_client
 @with_output(Profile)
 def show(client: Client, output: Output, name: str) -> None:
     """Show a player, with their places on hills and their warriors."""
-    profile = client.player(name)
+    profile = client.player(name, output.limit)
     output.record(profile, omit=["seats", "warriors"])
     if output.is_report:
         for rows in (profile["seats"], profile["warriors"]):

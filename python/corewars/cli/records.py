@@ -7,6 +7,7 @@ import click
 from corewars import AuditedCall, CallOutcome, Client, ExportedMatch
 
 from .formats import Output
+from .options import complete_preset
 from .remote import with_admin, with_client, with_output
 
 
@@ -23,7 +24,13 @@ def audit(client: Client, output: Output, **filters: Any) -> None:
 
 @click.command()
 @click.option("--hill", metavar="NAME", help="Only the matches of this hill's entries.")
-@click.option("--rules", "ruleset", metavar="NAME", help="Only the matches under this ruleset.")
+@click.option(
+    "--rules",
+    "ruleset",
+    metavar="NAME",
+    shell_complete=complete_preset,
+    help="Only the matches under this ruleset.",
+)
 @click.option("--after-id", type=click.IntRange(min=0), metavar="ID", help="Only later matches.")
 @click.option("--detail", is_flag=True, help="Add each round's winner and length.")
 @click.option("--sources", is_flag=True, help="Add the sources that you may read.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import click
+from click.core import ParameterSource
 
 from corewars import Client, RefusedError, UnreachableError
 from corewars._client.client import DEFAULT_URL
@@ -100,15 +101,39 @@ def with_admin(command: Command) -> Command:
     @data_option
     @functools.wraps(command)
     def run(url: str | None, token: str | None, data: Path, **arguments: Any) -> None:
-        if not (url and token):
-            local_url, local_token = _running_on(data)
-            url = url or local_url or DEFAULT_URL
-            # That token is sent to no other arena.
-            token = token or (local_token if url.rstrip("/") == local_url else None)
+        url, token = admin_access(url, token, data, fallback=DEFAULT_URL)
         with connected(url, token) as client:
             command(client=client, **arguments)
 
     return run
+
+
+def admin_access(
+    url: str | None, token: str | None, data: Path, fallback: str | None = None
+) -> tuple[str, str | None]:
+    """The arena and the admin's token: from options, else variables, else the folder `data`.
+
+    A --data that was typed is an option too, so it goes ahead of the variables.
+    """
+    from corewars._client.connection import arena_address
+
+    if _typed("data"):
+        url, fallback = url if _typed("url") else None, None
+    prefer_local = not token or (_typed("data") and not _typed("token"))
+    if url and not prefer_local:
+        return url, token
+    local_url, local_token = _running_on(data)
+    url = url or local_url or fallback
+    if not url:
+        fail(f"no server is running on {data}: start `corewars serve`, or pass --data or --url")
+    # That token is sent to no other arena.
+    if prefer_local and local_url and arena_address(url) == arena_address(local_url):
+        token = local_token
+    return url, token
+
+
+def _typed(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
 
 
 def _running_on(data: Path) -> tuple[str | None, str | None]:

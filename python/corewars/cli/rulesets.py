@@ -7,7 +7,7 @@ import click
 from corewars import Client, Ruleset, RulesetBrief, Visibility
 
 from .formats import Output
-from .options import parse_override, set_option
+from .options import complete_preset, parse_override, set_option
 from .output import printable
 from .remote import COUNT, with_admin, with_client, with_output
 
@@ -43,7 +43,12 @@ def show(client: Client, output: Output, name: str) -> None:
 
 @rulesets.command()
 @click.argument("name")
-@click.option("--preset", metavar="NAME", help="The ruleset to start from; by default cw88lite.")
+@click.option(
+    "--preset",
+    metavar="NAME",
+    shell_complete=complete_preset,
+    help="The ruleset to start from; by default cw88lite.",
+)
 @set_option
 @click.option("--rounds", type=COUNT, metavar="N", help="In a challenge.")
 @click.option("--visibility", type=_LEVEL, help="By default forensics.")

@@ -101,19 +101,11 @@ def mcp(data: Path, player: str) -> None:
 )
 def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     """Create a player on a running arena, and print their token and MCP configuration."""
-    from corewars_server import datadir
+    from .remote import admin_access, connected
 
-    from .remote import connected
-
-    try:
-        url = url or datadir.read_line(data / datadir.SERVER_URL)
-        token = token or datadir.read_line(data / datadir.ADMIN_TOKEN)
-    except OSError as error:
-        fail(f"cannot read {error.filename}: {error.strerror}")
-    if not url:
-        fail(f"no server is running on {data}: start `corewars serve`, or pass --data or --url")
+    url, token = admin_access(url, token, data)
     if not token:
-        fail(f"there is no {data / datadir.ADMIN_TOKEN}: pass --data or --token")
+        fail(f"{data} has no admin.token for that server: pass --data or --token")
     with connected(url, token) as client:
         invitation = client.create_player(printable(name))
     server = {

@@ -16,7 +16,7 @@ from corewars import (
 )
 
 from .formats import Output
-from .options import PATH, read_file
+from .options import PATH, complete_preset, read_file
 from .output import printable, show_diagnostics
 from .remote import ID, Exit, with_client, with_output
 
@@ -36,7 +36,12 @@ def list_warriors(client: Client, output: Output) -> None:
 
 @warriors.command()
 @click.argument("file", type=PATH)
-@click.option("--rules", metavar="NAME", help="By default what its ;redcode-NAME line names.")
+@click.option(
+    "--rules",
+    metavar="NAME",
+    shell_complete=complete_preset,
+    help="By default what its ;redcode-NAME line names.",
+)
 @with_client
 @with_output(Submitted)
 def submit(client: Client, output: Output, file: Path, rules: str | None) -> None:

@@ -1,17 +1,24 @@
 """The audit log."""
 
 from datetime import datetime
+from difflib import get_close_matches
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 from sqlmodel import Session
 
+from ..errors import Invalid
+from ..runner.audit import UNKNOWN
 from ..store import audit, players
 from ..store.tables import Role
 from ..store.tables.audit import Outcome
+from ..text import quoted
 from ..views.stored import optional
 from .arguments import Name, Number, Page
-from .registry import ADMINS, Call, operation
+from .registry import ADMINS, REGISTRY, Call, operation
+
+# What the transports log, beside the registry's operations.
+OTHER_CALLS = ("replay_round", "export_matches", "live_feed", "oauth_consent", "mcp", UNKNOWN)
 
 
 class GetAuditLog(Page):
@@ -44,6 +51,12 @@ class AuditLog(BaseModel):
 async def get_audit_log(call: Call, args: GetAuditLog) -> AuditLog:
     """List calls, newest first: who made each, whether it was accepted or refused, and how long
     it took. Arguments are not logged."""
+    known = [*REGISTRY, *OTHER_CALLS]
+    if args.operation and args.operation not in known:
+        hint = "".join(
+            f"; did you mean {one}?" for one in get_close_matches(args.operation, known, 1)
+        )
+        raise Invalid("invalid_arguments", f"there is no operation {quoted(args.operation)}{hint}")
 
     def load(session: Session) -> AuditLog:
         rows = audit.newest(

@@ -144,7 +144,8 @@ def _find(session: Session, ruleset: Ruleset, board: Board, text: str) -> Rating
     elif text.isascii() and text.isdigit() and int(text) < 2**31:
         subject = str(by_id(session, Warrior, int(text)).id)
     else:
-        raise Invalid("invalid_arguments", f"{quoted(text)} is not a warrior's id")
+        message = f"{quoted(text)} is not a warrior's id: a name needs the board players or models"
+        raise Invalid("invalid_arguments", message)
     if rating := ladder.find(session, ruleset, board, subject):
         return rating
     message = f"{board.removesuffix('s')} {quoted(subject)} has no rated game in {ruleset.name}"

@@ -83,6 +83,7 @@ class PlaceView(BaseModel):
     points: int = Field(description="3 for a match won or a bye, and 1 for a draw.")
     record: list[int] = Field(description="Matches won, drawn and lost.")
     byes: int | None = optional("With detail.")
+    survived: int | None = optional("With detail, in an elimination: the stages that it got past.")
     buchholz: int | None = optional("With detail: its opponents' points.")
     sonneborn_berger: int | None = optional("With detail: those, times what it took from each.")
     score: int | None = optional("With detail: its scores in all its matches.")
@@ -94,6 +95,7 @@ class GameView(BaseModel):
     match_id: int | None = optional("Unless it is a bye.")
     status: Status | None = optional("The match's.")
     wins: list[int] | None = optional("Once done: the rounds that each won.")
+    winner_id: int | None = optional("With detail: who won, or in an elimination goes on.")
 
 
 class TournamentView(TournamentBrief):
@@ -219,7 +221,8 @@ async def get_tournament(call: Call, args: GetTournament) -> TournamentView:
         places = [_place(tournament, n, row, refs[row.entrant], args.detail) for n, row in shown]
         view = TournamentView(**dict(_brief(session, tournament)), standings=places)
         if args.stage:
-            view.games = [_game(call, one, refs) for one in fixtures if one.stage == args.stage]
+            staged = [one for one in fixtures if one.stage == args.stage]
+            view.games = [_game(call, tournament, one, refs, args.detail) for one in staged]
         return view
 
     return await call.arena.read(load)
@@ -272,14 +275,21 @@ def _place(
     if detail:
         view.byes, view.score = row.byes, row.score
         view.buchholz, view.sonneborn_berger = row.buchholz, row.sonneborn_berger
+        view.survived = row.survived if tournament.format is Format.ELIMINATION else None
         view.draw = row.entrant + 1 if tournament.stage else None
     return view
 
 
-def _game(call: Call, fixture: Fixture, refs: list[WarriorRef]) -> GameView:
+def _game(
+    call: Call, tournament: Tournament, fixture: Fixture, refs: list[WarriorRef], detail: bool
+) -> GameView:
     entrants = (fixture.first, fixture.second)
     view = GameView(warrior_ids=[refs[one].id for one in entrants if one is not None])
     if fixture.match:
         match = call.gate.brief(fixture.match)
         view.match_id, view.status, view.wins = match.id, match.status, match.wins
+    for game in tournaments.games([fixture]) if detail else ():
+        decided = game.scores is not None and game.scores[0] != game.scores[1]
+        if decided or tournament.format is Format.ELIMINATION:
+            view.winner_id = refs[game.survivor].id
     return view
