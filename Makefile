@@ -4,15 +4,21 @@ BIN := .venv/bin
 # Cargo's own builds link against the same Python as the extension.
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: setup serve test lint format wheel
+.PHONY: setup dashboard serve test lint format wheel
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 
-## Make .venv, with the project, its extras and its development tools.
-setup: $(BIN)/uv
+## Make .venv, with the project, its extras and its development tools, and build the dashboard.
+setup: $(BIN)/uv $(if $(shell command -v npm),dashboard)
 	$(BIN)/uv sync --frozen --all-extras
+
+ui/node_modules: ui/package-lock.json
+	cd ui && npm ci --no-audit --no-fund
+
+dashboard: ui/node_modules
+	cd ui && npm run --silent build -- --logLevel warn
 
 ## Run an arena. Options go in ARGS, as in: make serve ARGS="--port 9000"
 serve: setup
@@ -28,14 +34,16 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest corewars._core
+	cd ui && npm run --silent lint
 	cargo fmt --check
 	cargo clippy --locked --release --workspace --all-targets -- -D warnings
 
 format: setup
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+	cd ui && npm run --silent format
 	cargo fmt
 
-## Build a wheel in dist/. `maturin build` alone would leave out the server and the house warriors.
+## Build a wheel in dist/. `maturin build` alone would leave out all but the library.
 wheel: setup
 	$(BIN)/uv build --wheel

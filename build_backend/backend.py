@@ -1,16 +1,18 @@
 """maturin's build backend, plus the packages that live outside its `python-source`.
 
-maturin packs one source folder. The server and the house warriors have folders of their own, so
-they are added to the wheel that it builds.
+maturin packs one source folder. The server, the house warriors and the dashboard have folders of
+their own, so they are added to the wheel that it builds.
 """
 
+import shutil
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import maturin  # type: ignore[import-untyped]
 from maturin import (
-    build_sdist,
     get_requires_for_build_editable,
     get_requires_for_build_sdist,
     get_requires_for_build_wheel,
@@ -30,7 +32,11 @@ __all__ = [
     "prepare_metadata_for_build_wheel",
 ]
 
-FOLDERS = {"server/corewars_server": "corewars_server", "seeds": "corewars/seeds"}
+FOLDERS = {
+    "server/corewars_server": "corewars_server",
+    "seeds": "corewars/seeds",
+    "ui/dist": "corewars_server/static",
+}
 
 
 def build_wheel(
@@ -38,6 +44,7 @@ def build_wheel(
     config_settings: Mapping[str, Any] | None = None,
     metadata_directory: str | None = None,
 ) -> str:
+    _build_dashboard()
     name: str = maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
     _add(Path(wheel_directory, name), dict(_packaged_files()))
     return name
@@ -51,6 +58,24 @@ def build_editable(
     name: str = maturin.build_editable(wheel_directory, config_settings, metadata_directory)
     _add(Path(wheel_directory, name), {"corewars_server.pth": bytes(Path("server").resolve())})
     return name
+
+
+def build_sdist(sdist_directory: str, config_settings: Mapping[str, Any] | None = None) -> str:
+    _build_dashboard()
+    name: str = maturin.build_sdist(sdist_directory, config_settings)
+    return name
+
+
+def _build_dashboard() -> None:
+    """An sdist has the dashboard built, and not its sources."""
+    if not Path("ui/package.json").exists():
+        return
+    if (npm := shutil.which("npm")) is None:
+        print("warning: Node.js was not found, so the dashboard is not built", file=sys.stderr)
+        return
+    if not Path("ui/node_modules").exists():
+        subprocess.run([npm, "ci", "--no-audit", "--no-fund"], cwd="ui", check=True)
+    subprocess.run([npm, "run", "build"], cwd="ui", check=True)
 
 
 def _packaged_files() -> Iterator[tuple[str, bytes]]:

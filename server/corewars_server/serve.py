@@ -12,7 +12,7 @@ from . import datadir
 from .arena import Arena
 from .errors import ArenaError, StartupError
 from .settings import Settings
-from .transports import app
+from .transports import app, dashboard
 from .transports.guard import is_loopback
 from .transports.port import Port, PortConfig
 
@@ -49,6 +49,8 @@ async def _serve(settings: Settings) -> None:
             listener.listen()
             datadir.write_private(url_file, settings.local_url)
             log.info("The arena is open at %s, with MCP at %s/mcp", settings.url, settings.url)
+            if not dashboard.is_built():
+                log.warning("%s", dashboard.MISSING)
             log.info("Add a player: corewars invite NAME --data %s", settings.data)
             config = PortConfig(listener)
             config.errorlog = logging.getLogger("hypercorn")

@@ -82,7 +82,7 @@ def test_no_argument_of_any_operation_causes_a_500(server, alice):
         ("/api/matches/1/wait?timeout=nan", 400, "timeout"),
         ("/api/matches/999999/wait", 404, "no match"),
         ("/api/players", 405, "Method"),
-        ("/nowhere", 404, "openapi"),
+        ("/api/nowhere", 404, "openapi"),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -123,7 +123,7 @@ def test_the_work_in_one_challenge_is_bounded(alice, rounds):
 def test_replies_match_the_openapi_document(server, alice):
     document = server.http.get("/api/openapi.json").json()
     described = {o["operationId"]: o for path in document["paths"].values() for o in path.values()}
-    assert set(described) == {*REGISTRY, "replay_round", "export_matches", "health"}
+    assert set(described) == {*REGISTRY, "replay_round", "export_matches", "health", "index"}
     warrior = alice.submit(BOMBER)
     match = alice.challenge(warrior_id=warrior, opponent_id=alice.residents("cw88lite")[0])
     for name, arguments in {

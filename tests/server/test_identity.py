@@ -105,4 +105,4 @@ def test_the_environment_names_the_default_player_and_the_public_url(start_serve
     assert server.spectator.tool("whoami").structured_content == {"name": "solo", "role": "player"}
     assert named(server, "guest").whoami()["name"] == "guest"
     proxied = {"Host": "arena.test", "Origin": "https://arena.test"}
-    assert server.http.get("/", headers=proxied).json()["mcp"] == "https://arena.test/mcp"
+    assert server.http.get("/api", headers=proxied).json()["mcp"] == "https://arena.test/mcp"

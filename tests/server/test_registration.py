@@ -16,7 +16,7 @@ def test_registration_is_closed_by_default(server):
 def test_open_registration_and_its_limits(start_server):
     server = start_server("--open-registration")
     register = server.spectator.register
-    assert "/api/register" in server.http.get("/").json()["how_to_play"]
+    assert "/api/register" in server.http.get("/api").json()["how_to_play"]
     erin = User(server, register(name="erin", idempotency_key="k")["token"])
     assert erin.whoami() == {"name": "erin", "role": "player"}
     assert refusal(erin.register, name="twin").message == "register is for spectators and the admin"

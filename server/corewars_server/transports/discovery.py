@@ -5,6 +5,7 @@ from string import Template
 
 from ..settings import DEFAULT_RULESET, Settings
 from ..store.tables import Role
+from ..views.about import Index
 from .openapi import ROUTES
 
 ABOUT = "A Core War arena: write Redcode warriors, learn why they lose, and compete."
@@ -14,19 +15,21 @@ def page(name: str) -> str:
     return files("corewars_server").joinpath("primers", name).read_text(encoding="utf-8")
 
 
-def index(settings: Settings) -> dict[str, str]:
+def index(settings: Settings) -> Index:
     url = settings.url
-    return {
-        "about": ABOUT,
-        "how_to_play": f"{_sign_in(settings)} Then: get_rules, check, benchmark, explain, compare, "
+    return Index(
+        about=ABOUT,
+        how_to_play=f"{_sign_in(settings)} Then: get_rules, check, benchmark, explain, compare, "
         "tune, submit_warrior, enter_hill.",
-        "mcp": f"{url}/mcp",
-        "llms": f"{url}/llms.txt",
-        "docs": f"{url}/api/docs",
-        "openapi": f"{url}/api/openapi.json",
-        "rules": f"{url}/api/rulesets/{DEFAULT_RULESET}",
-        "hills": f"{url}/api/hills",
-    }
+        trusted=settings.trusted,
+        open_registration=settings.open_registration,
+        mcp=f"{url}/mcp",
+        llms=f"{url}/llms.txt",
+        docs=f"{url}/api/docs",
+        openapi=f"{url}/api/openapi.json",
+        rules=f"{url}/api/rulesets/{DEFAULT_RULESET}",
+        hills=f"{url}/api/hills",
+    )
 
 
 def llms_txt(settings: Settings) -> str:

@@ -1,9 +1,10 @@
 """The OpenAPI 3.1 document, derived from the registry."""
 
+import json
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 import corewars
@@ -12,7 +13,9 @@ from ..errors import ErrorReply
 from ..operations import REGISTRY, Operation
 from ..operations.registry import IDEMPOTENCY_KEY, KEY
 from ..store.tables import Role
+from ..views.about import Health, Index
 from ..views.export import ExportedMatch
+from ..views.live import LiveEvent
 from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
 from .export import EXPORT
 from .replay import REPLAY
@@ -21,15 +24,9 @@ from .stream import Stream
 SCHEMAS = "#/components/schemas/{model}"
 ROUTES = (*REGISTRY.values(), REPLAY, EXPORT)
 REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
+INDEX_PATH = "/api"
 HEALTH_PATH = "/api/health"
 KEY_HEADER = "Idempotency-Key"
-
-
-class Health(BaseModel):
-    status: Literal["ok"]
-    version: str
-    engine_version: int
-    hills: int = Field(description="How many there are.")
 
 
 @cache
@@ -37,6 +34,8 @@ def openapi() -> dict[str, Any]:
     results: list[type[BaseModel]] = [
         ErrorReply,
         Health,
+        Index,
+        LiveEvent,
         ExportedMatch,
         *REPLAY_EVENTS,
         *(operation.result for operation in REGISTRY.values()),
@@ -45,7 +44,12 @@ def openapi() -> dict[str, Any]:
         [(model, "serialization") for model in results], ref_template=SCHEMAS
     )
     schemas = definitions["$defs"]
-    paths: dict[str, dict[str, Any]] = {HEALTH_PATH: {"get": _health()}}
+    paths: dict[str, dict[str, Any]] = {
+        INDEX_PATH: _public("index", "Where things are, and how to sign in.", Index),
+        HEALTH_PATH: _public(
+            "health", "See that the server is up and can read its database.", Health
+        ),
+    }
     for operation in ROUTES:
         arguments = operation.arguments.model_json_schema(ref_template=SCHEMAS)
         schemas |= arguments.pop("$defs", {})
@@ -98,17 +102,13 @@ def _describe(operation: Operation, arguments: dict[str, Any]) -> dict[str, Any]
     return described
 
 
-def _health() -> dict[str, Any]:
-    return {
-        "operationId": "health",
-        "description": "See that the server is up and can read its database.",
-        "parameters": [],
-        "security": [{}],
-        "responses": {
-            "200": _response("The result.", Health),
-            "default": _response("A refusal.", ErrorReply),
-        },
+def _public(name: str, description: str, result: type) -> dict[str, Any]:
+    responses = {
+        "200": _response("The result.", result),
+        "default": _response("A refusal.", ErrorReply),
     }
+    described = {"operationId": name, "description": description, "responses": responses}
+    return {"get": described | {"parameters": [], "security": [{}]}}
 
 
 def _result(operation: Operation) -> dict[str, Any]:
@@ -133,3 +133,7 @@ def _result(operation: Operation) -> dict[str, Any]:
 def _response(description: str, model: type) -> dict[str, Any]:
     schema = {"$ref": SCHEMAS.format(model=model.__name__)}
     return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+if __name__ == "__main__":
+    print(json.dumps(openapi()))

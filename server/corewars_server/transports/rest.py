@@ -18,9 +18,10 @@ from ..runner.audit import UNKNOWN
 from ..store.lookup import count
 from ..store.tables import Hill
 from ..text import quoted
-from . import discovery, reference
+from ..views.about import Health
+from . import dashboard, discovery, reference
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
-from .openapi import HEALTH_PATH, KEY_HEADER, ROUTES, Health, openapi
+from .openapi import HEALTH_PATH, INDEX_PATH, KEY_HEADER, ROUTES, openapi
 from .replay import REPLAY
 from .stream import Stream
 
@@ -33,9 +34,11 @@ def create(arena: Arena) -> Quart:
         rule = operation.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, operation.name, _view(arena, operation), methods=[operation.method])
 
-    @app.get("/")
-    async def index() -> dict[str, str]:
-        return discovery.index(arena.settings)
+    dashboard.add_routes(app)
+
+    @app.get(INDEX_PATH)
+    async def index() -> dict[str, Any]:
+        return discovery.index(arena.settings).model_dump()
 
     @app.get("/llms.txt")
     async def llms_txt() -> Response:
@@ -66,7 +69,7 @@ def create(arena: Arena) -> Quart:
     async def protect(response: Response) -> Response:
         # Replies hold users' text, and differ by caller.
         response.headers["X-Content-Type-Options"] = "nosniff"
-        response.headers["Cache-Control"] = "no-store"
+        response.headers.setdefault("Cache-Control", "no-store")
         return response
 
     return app

@@ -2,21 +2,29 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, RootModel
 
 from .stored import MatchBrief
 
 
-class MatchFinished(BaseModel):
+class Event(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class MatchFinished(Event):
     type: Literal["match_finished"] = "match_finished"
     match: MatchBrief
 
 
-class HillUpdated(BaseModel):
+class HillUpdated(Event):
     type: Literal["hill_updated"] = "hill_updated"
     hill: str
 
 
-class TournamentUpdated(BaseModel):
+class TournamentUpdated(Event):
     type: Literal["tournament_updated"] = "tournament_updated"
     tournament_id: int
+
+
+class LiveEvent(RootModel[MatchFinished | HillUpdated | TournamentUpdated]):
+    """A message of the websocket /ws/live."""

@@ -1,0 +1,5 @@
+import { Page } from "../../parts/layout";
+
+export default function Admin() {
+  return <Page title="Admin">{null}</Page>;
+}

@@ -1,0 +1,5 @@
+import { Page } from "../../parts/layout";
+
+export default function Ladder() {
+  return <Page title="Ladder">{null}</Page>;
+}

@@ -1,0 +1,5 @@
+import { Page } from "../../parts/layout";
+
+export default function Match() {
+  return <Page title="Match">{null}</Page>;
+}

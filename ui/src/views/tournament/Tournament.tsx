@@ -1,0 +1,5 @@
+import { Page } from "../../parts/layout";
+
+export default function Tournament() {
+  return <Page title="Tournament">{null}</Page>;
+}
