@@ -1,0 +1,8 @@
+interface Props {
+  matchId: number;
+  onEnded?: () => void;
+}
+
+export function Showcase({ matchId }: Props) {
+  return <div data-match={matchId} />;
+}
