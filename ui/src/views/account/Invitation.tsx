@@ -1,0 +1,47 @@
+import { useRef, useState, type ReactNode } from "react";
+import type { Schema } from "../../api/client";
+
+interface Props {
+  invitation: Schema["Invitation"];
+  /** The button that puts it away. */
+  children: ReactNode;
+}
+
+export function Invitation({ invitation: { name, token, mcp_url }, children }: Props) {
+  const corewars = { type: "http", url: mcp_url, headers: { Authorization: `Bearer ${token}` } };
+  return (
+    <div className="invitation stack" key={token}>
+      <p role="status">
+        The token for <b>{name}</b> is shown <b className="accent">only now</b>.
+      </p>
+      <Copyable what="token" text={token} />
+      <Copyable
+        what="MCP configuration"
+        text={JSON.stringify({ mcpServers: { corewars } }, null, 2)}
+      />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+function Copyable({ what, text }: { what: string; text: string }) {
+  const shown = useRef<HTMLPreElement>(null);
+  const [note, setNote] = useState("");
+  // navigator.clipboard does not exist on plain http, as on an arena in a local network.
+  function copy() {
+    getSelection()?.selectAllChildren(shown.current!);
+    setNote(document.execCommand("copy") ? "Copied" : "Selected: copy it by hand");
+  }
+  return (
+    <div className="field">
+      <div className="row">
+        <h3>{what}</h3>
+        <span role="status">{note}</span>
+        <button onClick={copy} aria-label={`Copy the ${what}`}>
+          Copy
+        </button>
+      </div>
+      <pre ref={shown}>{text}</pre>
+    </div>
+  );
+}
