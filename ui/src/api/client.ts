@@ -57,7 +57,6 @@ export function refusalOf(error: unknown): Refusal | undefined {
 /** For a call through `http`: its result, or else its refusal, thrown as `api`'s hooks throw it. */
 export async function result<T>(call: Promise<{ data?: T; error?: unknown }>): Promise<T> {
   const { data, error } = await call;
-  // eslint-disable-next-line @typescript-eslint/only-throw-error
   if (data === undefined) throw error;
   return data;
 }
