@@ -46,6 +46,9 @@ _Origin: TypeAlias = tuple[int, int]
 _Step: TypeAlias = tuple[
     int, int, int, _Instruction, _Origin | None, list[bool], list[int], int | None, bool
 ]
+_Contact: TypeAlias = tuple[int, int, int, int]
+_Demise: TypeAlias = tuple[int, int, int, tuple[int, int] | None]
+_Reel: TypeAlias = tuple[list[bytes], _Contact | None, list[_Demise]]
 _Harm: TypeAlias = tuple[int, int, bool, int | None, int]
 _Line: TypeAlias = tuple[int, int, int, int, int, list[int], bool, bool, int, list[int]]
 _Conduct: TypeAlias = tuple[
@@ -105,6 +108,7 @@ class Stepper:
     def run_through(
         self, cycle: int, addresses: list[int], lines: list[_Origin], watched: list[int]
     ) -> bool: ...
+    def film(self, steps: int, readable: list[int]) -> _Reel: ...
     def upcoming(self) -> tuple[int, int, int] | None: ...
     def outcome(self) -> tuple[int, int] | None: ...
     def cell(self, address: int) -> tuple[_Instruction, _Origin | None, tuple[int, int] | None]: ...

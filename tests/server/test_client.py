@@ -19,6 +19,7 @@ import corewars
 from corewars import Client, RefusedError, SettingsError, UnreachableError
 from corewars._client import calls, results
 from corewars_server.operations import REGISTRY
+from corewars_server.transports.film import FILMS
 from corewars_server.transports.openapi import ROUTES
 
 WORKBENCH = {
@@ -128,7 +129,8 @@ def test_every_operation_has_a_method():
     methods = inspect.getmembers(Client, inspect.isfunction)
     source = "".join(inspect.getsource(method) for _, method in methods)
     called = set(map(shape, re.findall(r'"([A-Z]+ /api/[^"]*)"', source)))
-    served = {shape(f"{one.method} {one.path}") for one in ROUTES}
+    # Films are for the dashboard.
+    served = {shape(f"{one.method} {one.path}") for one in ROUTES if one not in FILMS}
     assert called == served | {"GET /api/health"}
 
 

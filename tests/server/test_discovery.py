@@ -36,7 +36,7 @@ def test_llms_txt_has_a_players_operations_and_working_links(server):
     assert response.text.startswith("# corewars\n\n> ")
     listed = set(re.findall(r"^- (\w+)\(", response.text, re.MULTILINE))
     playable = {name for name, operation in REGISTRY.items() if Role.PLAYER in operation.roles}
-    assert listed == playable | {"replay_round", "export_matches"}
+    assert listed == playable | {"replay_round", "film_round", "film_trial", "export_matches"}
     links = re.findall(r"\]\((.+?)\)", response.text)
     assert links
     for link in links:

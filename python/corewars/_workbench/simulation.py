@@ -1,6 +1,6 @@
 """One round, to be stepped through and inspected."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, overload
 
@@ -18,11 +18,13 @@ from .._errors import SettingsError, whole_number
 from .._instruction import Instruction
 from .._rules import Rules
 from .._warrior import Warrior
+from .film import Reel, reel
 from .lines import label, source_line
 from .opponents import as_warrior
 
 # Ctrl-C is seen between stretches.
 _STRETCH = 20_000
+_LONGEST_REEL = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,11 @@ class Simulation:
         alive = [seat for seat, count in enumerate(self.process_counts) if count]
         return alive[0] if len(alive) == 1 < len(self.warriors) else None
 
+    @property
+    def lines(self) -> tuple[tuple[int, ...], ...]:
+        """For each warrior, the source line of each instruction that it loaded."""
+        return tuple(tuple(program.lines()) for program in self._programs)
+
     def pspace(self, warrior: int = 0) -> tuple[int, ...]:
         """Empty unless some warrior has LDP or STP."""
         self.catch_up()
@@ -186,6 +193,17 @@ class Simulation:
             if self._round.run_through(min(last, self.cycle + _STRETCH), *stops):
                 return True
         return False
+
+    def film(self, steps: int = 1 << 20, readable: Iterable[int] | None = None) -> Reel:
+        """Run and record `steps` steps and the rest of the last one's cycle, past any breakpoint.
+
+        If only some warriors are `readable`, a step names its line only if it is one of theirs and
+        no other warrior has had a hand in it.
+        """
+        seats = range(len(self.warriors)) if readable is None else map(self._seat, readable)
+        steps = whole_number("steps", steps, 1, _LONGEST_REEL)
+        self.catch_up()
+        return reel(self._round.film(steps, list(seats)))
 
     def break_at(self, where: int | str, warrior: int = 0) -> None:
         """Stop before a source line or a label runs, in the original or in any copy."""

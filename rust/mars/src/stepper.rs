@@ -3,6 +3,7 @@
 use corewars_redcode::{Instruction, Opcode};
 
 use crate::cell::Cell;
+use crate::film::{Camera, Contact, Reel};
 use crate::forensics::Examiner;
 use crate::lineage::{Lineage, Origin};
 use crate::observer::{Observer, Read, Turn, Write};
@@ -36,13 +37,24 @@ pub struct Breakpoints {
     pub watched: Vec<usize>,
 }
 
-struct Recorder {
-    lineage: Lineage,
-    examiner: Examiner<u64>,
-    wrote: Vec<usize>,
+pub(crate) struct Recorder {
+    pub lineage: Lineage,
+    pub examiner: Examiner<u64>,
+    pub wrote: Vec<usize>,
+    contact: Option<Contact>,
     next: Option<usize>,
     spawned: bool,
     used_foreign: bool,
+}
+
+impl Recorder {
+    fn touch(&mut self, turn: Turn, address: usize) {
+        if self.contact.is_none() {
+            let writer = self.examiner.written(address).map(Turn::warrior);
+            let other = writer.filter(|&writer| writer != turn.warrior());
+            self.contact = other.map(|other| Contact { turn, address, other });
+        }
+    }
 }
 
 impl Observer for Recorder {
@@ -53,17 +65,19 @@ impl Observer for Recorder {
             matches!(read, Read::Use(_)) && self.examiner.is_foreign(address, turn.warrior());
     }
 
-    fn execute(&mut self, _: Turn, _: usize, _: Opcode) {
+    fn execute(&mut self, turn: Turn, pc: usize, _: Opcode) {
+        self.touch(turn, pc);
         self.wrote.clear();
         (self.spawned, self.used_foreign) = (false, false);
     }
 
     fn write(&mut self, turn: Turn, address: usize, write: Write) {
-        self.lineage.write(turn, address, write);
-        self.examiner.write(turn, address, write);
         if write != Write::Load && !self.wrote.contains(&address) {
+            self.touch(turn, address);
             self.wrote.push(address);
         }
+        self.lineage.write(turn, address, write);
+        self.examiner.write(turn, address, write);
     }
 
     fn proceed(&mut self, _: Turn, next: usize) {
@@ -82,6 +96,7 @@ impl Observer for Recorder {
 pub struct Stepper {
     mars: Mars,
     recorder: Recorder,
+    warriors: usize,
 }
 
 impl Stepper {
@@ -97,12 +112,13 @@ impl Stepper {
             lineage: Lineage::new(size),
             examiner: Examiner::new(size, battle.warriors.len()),
             wrote: vec![],
+            contact: None,
             next: None,
             spawned: false,
             used_foreign: false,
         };
         mars.load(battle.warriors, &battle.placement(round), &mut recorder);
-        Ok(Self { mars, recorder })
+        Ok(Self { mars, recorder, warriors: battle.warriors.len() })
     }
 
     pub fn mars(&self) -> &Mars {
@@ -139,6 +155,18 @@ impl Stepper {
             next,
             spawned,
         })
+    }
+
+    /// Films `steps` steps and the rest of the last one's cycle, or to the end of the round. Only
+    /// the `readable` warriors' steps say which line they ran.
+    pub fn film(&mut self, steps: usize, readable: &[usize]) -> Reel {
+        let processes = (0..self.warriors).map(|warrior| self.mars.heads(warrior, 0).0).collect();
+        let met = self.recorder.contact.is_some();
+        let mut camera = Camera::new(&mut self.recorder, processes, readable);
+        self.mars.advance(steps, &mut camera);
+        self.mars.advance_through(camera.cycle(), &mut camera);
+        let reel = camera.close();
+        Reel { contact: self.recorder.contact.filter(|_| !met), ..reel }
     }
 
     /// Runs to the end of `cycle`, or of the round. Says whether a breakpoint stopped it first; one

@@ -1,6 +1,6 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use corewars_mars::{self as mars, Battle, Breakpoints, Origin};
+use corewars_mars::{self as mars, Battle, Breakpoints, Contact, Demise, Origin};
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 
@@ -25,6 +25,18 @@ type StepRow = (
     Option<usize>,
     bool,
 );
+
+/// Warriors, pcs, offsets, marks and writes; the contact's cycle, warrior, address and other
+/// warrior; and each demise's cycle, warrior, address, and last write's warrior and cycle.
+type ReelRow = (
+    [Vec<u8>; 5],
+    Option<(u32, usize, usize, usize)>,
+    Vec<(u32, usize, usize, Option<(usize, u32)>)>,
+);
+
+fn little_endian(numbers: &[u16]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
 
 fn origin_row(origin: Option<Origin>) -> Option<OriginRow> {
     origin.map(|Origin { warrior, offset }| (warrior, offset))
@@ -92,6 +104,23 @@ impl Stepper {
         let lines = lines.into_iter().map(|(warrior, offset)| Origin { warrior, offset }).collect();
         let round = &mut *self.round(py);
         py.detach(|| round.run_through(cycle, &Breakpoints { addresses, lines, watched }))
+    }
+
+    fn film(&self, py: Python, steps: usize, readable: Vec<usize>) -> ReelRow {
+        let round = &mut *self.round(py);
+        py.detach(|| {
+            let reel = round.film(steps, &readable);
+            let [pcs, offsets, writes] =
+                [reel.pcs, reel.offsets, reel.writes].map(|numbers| little_endian(&numbers));
+            let contact = reel.contact.map(|Contact { turn, address, other }| {
+                (turn.cycle(), turn.warrior(), address, other)
+            });
+            let demises = reel.demises.into_iter().map(|Demise { turn, pc, written }| {
+                let written = written.map(|write| (write.warrior(), write.cycle()));
+                (turn.cycle(), turn.warrior(), pc, written)
+            });
+            ([reel.warriors, pcs, offsets, reel.marks, writes], contact, demises.collect())
+        })
     }
 
     /// The next step's cycle, warrior and address.

@@ -10,6 +10,8 @@ from ..views.stored import HIDDEN
 from ..views.streams import ReplayEnd, ReplayEvent, ReplayFrame, ReplayLog, ReplayMeta
 from .stored import Gate
 
+DIVERGED = "this replay did not end as the stored round did"
+
 
 class Viewing:
     """One caller's view of a finished match. Refuses one that they may not or cannot watch."""
@@ -20,14 +22,14 @@ class Viewing:
                 raise Forbidden("replay_closed", reason)
             raise Conflict("cannot_replay", reason)
         self._gate, self._match = gate, match
-        self._open = [gate.is_open(warrior, match.ruleset) for warrior in match.warriors]
-        self._names = [warrior.name for warrior in match.warriors]
+        self.open = [gate.is_open(warrior, match.ruleset) for warrior in match.warriors]
+        self.names = [warrior.name for warrior in match.warriors]
 
     def meta(self, positions: tuple[int, ...]) -> ReplayMeta:
         ruleset = self._match.ruleset
         return ReplayMeta(
             core_size=ruleset.rules.core_size,
-            names=self._names,
+            names=self.names,
             positions=list(positions),
             rules=ruleset.settings,
         )
@@ -55,9 +57,9 @@ class Viewing:
         step = logged.step
         hands = {step.warrior, step.code_of, logged.written_by}
         # The engine knows that text came from another warrior, but not from which.
-        readable = all(self._open) or (
-            not step.foreign and all(self._open[seat] for seat in hands if seat is not None)
+        readable = all(self.open) or (
+            not step.foreign and all(self.open[seat] for seat in hands if seat is not None)
         )
-        name = one_line(self._names[step.warrior], 40)
+        name = one_line(self.names[step.warrior], 40)
         text = step.instruction if readable else HIDDEN
         return f"{step.cycle} {name} {step.pc} {text}{' dies' if step.effect == 'die' else ''}"

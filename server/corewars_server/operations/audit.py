@@ -18,7 +18,16 @@ from .arguments import Name, Number, Page
 from .registry import ADMINS, REGISTRY, Call, operation
 
 # What the transports log, beside the registry's operations.
-OTHER_CALLS = ("replay_round", "export_matches", "live_feed", "oauth_consent", "mcp", UNKNOWN)
+OTHER_CALLS = (
+    "replay_round",
+    "film_round",
+    "film_trial",
+    "export_matches",
+    "live_feed",
+    "oauth_consent",
+    "mcp",
+    UNKNOWN,
+)
 
 
 class GetAuditLog(Page):

@@ -1,6 +1,7 @@
 """Watching one round step by step."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,7 +17,7 @@ from ..gate.trial import Fighter
 from ..runner.lane import Leash
 from ..store.lookup import by_id
 from ..store.tables import Ruleset, Warrior, rounds_or_all
-from ..views.workbench import TraceView
+from ..views.workbench import Example, TraceView
 from .arguments import Id, Index, Number, Rounds, Seed, Text, one_complaint
 from .matches import with_round
 from .registry import PLAYERS, Call, operation
@@ -33,23 +34,35 @@ Moment = Annotated[
 ]
 
 
-class Trace(Ruled, Subject):
+class TrialRound(Ruled, Subject):
     replay: Text | None = Field(default=None, max_length=80, description="From an example.")
     opponent_id: Id | None = Field(default=None, description="With no opponent, it runs alone.")
     opponent_source: Text | None = None
     seed: Seed | None = Field(default=None, description="Refused against a hidden opponent.")
     rounds: Rounds | None = Field(default=None, description="The length of the match.")
-    match_id: Id | None = Field(default=None, description="A stored match, instead of warriors.")
     index: Index | None = Field(default=None, description="The round, from 0 (the default).")
+
+    def refuse(self, because: str, *names: str) -> None:
+        if given := [name for name in names if getattr(self, name) is not None]:
+            raise Invalid("invalid_arguments", f"{because}: omit {', '.join(given)}")
+
+
+@dataclass(frozen=True)
+class Staged:
+    bench: Bench
+    # The library's arguments that name the round.
+    round: dict[str, Any]
+    # How to ask for it again, if the server chose it.
+    again: Example | None = None
+
+
+class Trace(TrialRound):
+    match_id: Id | None = Field(default=None, description="A stored match, instead of warriors.")
     at: Moment = Field(
         default="damage", description='A cycle, "start", "end", or "damage": what explain blames.'
     )
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS), Number] = 20
     own_only: bool = Field(default=False, description="Leave out the opponent's steps.")
-
-    def refuse(self, because: str, *names: str) -> None:
-        if given := [name for name in names if getattr(self, name) is not None]:
-            raise Invalid("invalid_arguments", f"{because}: omit {', '.join(given)}")
 
 
 @operation("POST /api/trace", PLAYERS, read_only=True)
@@ -59,6 +72,14 @@ async def trace(call: Call, args: Trace) -> TraceView:
     alone, to debug it. You are A and the opponent is B, whose steps show only if it is open."""
     if args.match_id is not None:
         return await _of_match(call, args, args.match_id)
+    staged = await stage(call, args)
+    view = await _watch(staged.bench, args, lambda _: staged.round)
+    view.again = staged.again
+    return view
+
+
+async def stage(call: Call, args: TrialRound) -> Staged:
+    """Refuses a round whose choice would let the caller probe a hidden opponent."""
     warrior = await subject(call, args.source, args.warrior_id)
     if args.replay is not None:
         return await _of_replay(call, args, warrior, args.replay)
@@ -76,13 +97,12 @@ async def trace(call: Call, args: Trace) -> TraceView:
     # With p-space, the earlier rounds are played too, twice.
     bench.afford("index", index, 1, cost=2)
     rounds = args.rounds or index + 1
-    view = await _watch(bench, args, lambda _: {"seed": seed, "rounds": rounds, "index": index})
-    if listed and args.seed is None and rounds != "all":
-        view.again = trial.example(0, seed, rounds, index, bench.subjects[0])
-    return view
+    chosen = listed and args.seed is None and rounds != "all"
+    again = trial.example(0, seed, rounds, index, bench.subjects[0]) if chosen else None
+    return Staged(bench, {"seed": seed, "rounds": rounds, "index": index}, again)
 
 
-async def _of_replay(call: Call, args: Trace, warrior: Fighter, handle: str) -> TraceView:
+async def _of_replay(call: Call, args: TrialRound, warrior: Fighter, handle: str) -> Staged:
     args.refuse("replay names the round", "opponent_id", "seed", "rounds", "index")
     replay = Replay.read(handle)
     ruleset = await call.arena.read(lambda session: by_id(session, Ruleset, replay.ruleset_id))
@@ -98,7 +118,7 @@ async def _of_replay(call: Call, args: Trace, warrior: Fighter, handle: str) -> 
     # The handle is checked before the opponent meets the rules that it names.
     seed = trial.replay_seed(handle, await assemble(call, warrior, ruleset, trial.reason))
     round = {"seed": seed, "rounds": replay.rounds, "index": replay.index}
-    return await _watch(await Bench.of(call, trial, warrior), args, lambda _: round)
+    return Staged(await Bench.of(call, trial, warrior), round)
 
 
 async def _of_match(call: Call, args: Trace, match_id: int) -> TraceView:

@@ -67,16 +67,18 @@ class Engine:
             progress=progress,
         )
 
-    def playback(self, match: Match, index: int) -> Playback:
+    def simulation(self, match: Match, index: int) -> corewars.Simulation:
         rules = match.ruleset.rules
-        simulation = corewars.Simulation(
+        return corewars.Simulation(
             *self._warriors(match, rules),
             rules=rules,
             rounds=rounds_or_all(match.rounds),
             seed=match.seed,
             index=index,
         )
-        return Playback(simulation)
+
+    def playback(self, match: Match, index: int) -> Playback:
+        return Playback(self.simulation(match, index))
 
     def _battle(self, match: Match, lasting: Lasting, *, forensics: bool) -> corewars.Match:
         def progress(done: int, total: int) -> None:

@@ -15,14 +15,16 @@ from ..operations.registry import IDEMPOTENCY_KEY, KEY
 from ..store.tables import Role
 from ..views.about import Health, Index
 from ..views.export import ExportedMatch
+from ..views.film import FilmLabel
 from ..views.live import LiveEvent
 from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
 from .export import EXPORT
+from .film import FILMS, Packed
 from .replay import REPLAY
 from .stream import Stream
 
 SCHEMAS = "#/components/schemas/{model}"
-ROUTES = (*REGISTRY.values(), REPLAY, EXPORT)
+ROUTES = (*REGISTRY.values(), REPLAY, *FILMS, EXPORT)
 REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
 INDEX_PATH = "/api"
 HEALTH_PATH = "/api/health"
@@ -37,6 +39,7 @@ def openapi() -> dict[str, Any]:
         Index,
         LiveEvent,
         ExportedMatch,
+        FilmLabel,
         *REPLAY_EVENTS,
         *(operation.result for operation in REGISTRY.values()),
     ]
@@ -113,6 +116,9 @@ def _public(name: str, description: str, result: type) -> dict[str, Any]:
 
 def _result(operation: Operation) -> dict[str, Any]:
     """OpenAPI 3.1 has no way to type a stream's items, so their schemas are named in words."""
+    if operation.result is Packed:
+        layout = f"A 32-bit length, that many bytes of JSON (a {FilmLabel.__name__}), and arrays."
+        return {"description": layout, "content": {Packed.media_type: {}}}
     if not issubclass(operation.result, Stream):
         return _response("The result.", operation.result)
     text: dict[str, Any] = {"type": "string"}

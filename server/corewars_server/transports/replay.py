@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ..errors import Conflict
-from ..gate.streams import Viewing
+from ..gate.streams import DIVERGED, Viewing
 from ..operations import Operation
 from ..operations.arguments import Arguments, Id, Index, Number
 from ..operations.matches import with_round
@@ -82,7 +82,7 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
                 checked = time.monotonic()
             yield _encoded(*viewing.frame(await arena.next_frame(caller, playback, cycle)))
         if not playback.ended_as(outcomes.winner(index), last):
-            raise Conflict("cannot_replay", "this replay did not end as the stored round did")
+            raise Conflict("cannot_replay", DIVERGED)
         replayed = await arena.replay(caller, match, index)
         yield _encoded(viewing.end(outcomes, replayed))
 

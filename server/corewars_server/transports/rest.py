@@ -1,5 +1,6 @@
 """A REST route for each operation, and the few pages that describe the server."""
 
+import gzip
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -12,6 +13,7 @@ import corewars
 
 from ..arena import Arena
 from ..errors import ArenaError, Invalid
+from ..identity import Caller
 from ..operations import Operation, invoke
 from ..operations.registry import IDEMPOTENCY_KEY, masked
 from ..runner.audit import UNKNOWN
@@ -20,6 +22,7 @@ from ..store.tables import Hill
 from ..text import quoted
 from ..views.about import Health
 from . import dashboard, discovery, reference
+from .film import Packed
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
 from .openapi import HEALTH_PATH, INDEX_PATH, KEY_HEADER, ROUTES, openapi
 from .replay import REPLAY
@@ -84,6 +87,8 @@ def _view(arena: Arena, operation: Operation) -> Callable[..., Awaitable[Respons
             arguments = await _arguments(operation, in_path)
         claimed = request.headers.get(PLAYER_HEADER)
         result = await invoke(arena, operation, caller, arguments, claimed)
+        if isinstance(result, Packed):
+            return await _packed(arena, caller, result)
         if not isinstance(result, Stream):
             return Response(result.model_dump_json(), content_type="application/json")
         text = result.text(arena.token_check(token, operation.name))
@@ -93,6 +98,14 @@ def _view(arena: Arena, operation: Operation) -> Callable[..., Awaitable[Respons
         return response
 
     return view
+
+
+async def _packed(arena: Arena, caller: Caller, packed: Packed) -> Response:
+    body, headers = packed.body, {"Vary": "Accept-Encoding"}
+    if request.accept_encodings["gzip"]:
+        body = await arena.compute(caller, partial(gzip.compress, body, compresslevel=1))
+        headers["Content-Encoding"] = "gzip"
+    return Response(body, 200, headers, packed.media_type)
 
 
 def _token() -> str | None:

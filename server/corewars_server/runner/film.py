@@ -1,0 +1,23 @@
+"""Shoots one reel of a round."""
+
+from collections.abc import Sequence
+
+import corewars
+from corewars._workbench.film import Reel
+
+from .lane import Leash
+
+# All of a duel of 500,000 cycles, and at most 12 MB before compression.
+REEL_STEPS = 1 << 20
+_SKIPPED_AT_ONCE = 50_000
+
+
+def shoot(
+    simulation: corewars.Simulation, after_cycle: int, readable: Sequence[int], leash: Leash
+) -> Reel:
+    simulation.catch_up(leash)
+    after_cycle = min(after_cycle, simulation.rules.max_cycles)
+    while not simulation.over and simulation.cycle <= after_cycle:
+        simulation.run(min(after_cycle, simulation.cycle + _SKIPPED_AT_ONCE))
+        leash()
+    return simulation.film(REEL_STEPS, readable)
