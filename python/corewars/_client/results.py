@@ -408,6 +408,33 @@ class Tournament(TournamentBrief):
     games: NotRequired[list[Game]]
 
 
+class PlayerBrief(TypedDict):
+    name: str
+    role: Role
+    model: NotRequired[str]
+    tokens: int
+    created_at: str
+
+
+class Players(TypedDict):
+    players: list[PlayerBrief]
+    next_before_id: int | None
+
+
+class QueuedEntry(TypedDict):
+    id: int
+    status: Status
+    hill: str
+    warrior: WarriorRef
+
+
+class Queue(TypedDict):
+    matches: list[MatchBrief]
+    entries: list[QueuedEntry]
+    total_matches: int
+    total_entries: int
+
+
 class AuditedCall(TypedDict):
     id: int
     at: str
@@ -454,6 +481,7 @@ class MatchupReport(TypedDict):
     score: float
     style: NotRequired[str]
     main_loss: NotRequired[str]
+    main_loss_line: NotRequired[int]
 
 
 class BenchmarkReport(TypedDict):

@@ -71,6 +71,7 @@ def benchmark(trial: Trial, result: corewars.Benchmark, *, detail: bool) -> Benc
             score=round(one.score, 1),
             style=None if closed else one.style,
             main_loss=loss.message if loss else None,
+            main_loss_line=loss.line if loss else None,
         )
         matchups.append(matchup)
         rows.append((one.score, _row(matchup, loss)))

@@ -40,6 +40,7 @@ class MatchupView(BaseModel):
     score: float
     style: str | None = optional("The opponent's; withheld if it is closed.")
     main_loss: str | None = optional("From a sample of the lost rounds.")
+    main_loss_line: int | None = optional("The line of your source that it blames.")
 
 
 class BenchmarkView(BaseModel):
