@@ -118,7 +118,8 @@ def _result(operation: Operation) -> dict[str, Any]:
     """OpenAPI 3.1 has no way to type a stream's items, so their schemas are named in words."""
     if operation.result is Packed:
         layout = f"A 32-bit length, that many bytes of JSON (a {FilmLabel.__name__}), and arrays."
-        return {"description": layout, "content": {Packed.media_type: {}}}
+        binary = {"type": "string", "contentMediaType": Packed.media_type}
+        return {"description": layout, "content": {Packed.media_type: {"schema": binary}}}
     if not issubclass(operation.result, Stream):
         return _response("The result.", operation.result)
     text: dict[str, Any] = {"type": "string"}
