@@ -1,0 +1,127 @@
+import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { PointerEvent, ReactNode } from "react";
+import { colourOf } from "../parts/colours";
+import { whole } from "../parts/format";
+import { grid, OUTER, ring, type Geometry, type Shape } from "./geometry";
+import { Painter, type Picture } from "./painter";
+import { letterOf } from "./seats";
+import "./core.css";
+
+/** A cell to point out: where a warrior runs, or with `fatal` where it died. */
+export interface Mark {
+  seat: number;
+  address: number;
+  fatal?: boolean;
+}
+
+interface Props {
+  /** Painted whenever it is a new object. */
+  picture: Picture;
+  label: string;
+  shape?: Shape;
+  marks?: readonly Mark[];
+  /** What to say of the cell under the pointer, after its address. */
+  describe?: (address: number) => ReactNode;
+  /** Shown in the middle of a ring. */
+  children?: ReactNode;
+}
+
+const LARGEST_SIDE = 2400;
+/** The side of the drawing that lies over the canvas. */
+const VIEW = 1000;
+
+export function Core({ picture, label, shape = "ring", marks = [], describe, children }: Props) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [side, setSide] = useState(0);
+  const [pointed, setPointed] = useState(-1);
+  const size = picture.owner.length;
+  const geometry = useMemo(() => ({ ring, grid })[shape](size, side || 1), [shape, size, side]);
+  const painter = useMemo(() => new Painter(size, geometry), [size, geometry]);
+
+  useLayoutEffect(() => {
+    const element = canvas.current!;
+    const measure = () =>
+      setSide(Math.min(LARGEST_SIDE, Math.round(element.clientWidth * devicePixelRatio)));
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    // Zooming changes the pixel ratio, and may leave the element's size alone.
+    addEventListener("resize", measure);
+    return () => {
+      observer.disconnect();
+      removeEventListener("resize", measure);
+    };
+  }, []);
+  useLayoutEffect(
+    () => painter.paint(canvas.current!.getContext("2d")!, picture),
+    [painter, picture],
+  );
+
+  const point = ({ clientX, clientY, currentTarget }: PointerEvent) => {
+    const { left, top, width } = currentTarget.getBoundingClientRect();
+    setPointed(
+      geometry.cellAt(((clientX - left) * side) / width, ((clientY - top) * side) / width),
+    );
+  };
+  const named = describe && pointed >= 0 && pointed < size;
+  const reach = Math.min(40, Math.max(9, (0.8 * VIEW * geometry.pitch) / geometry.side));
+  return (
+    <div className="core">
+      <canvas
+        ref={canvas}
+        width={geometry.side}
+        height={geometry.side}
+        role="img"
+        aria-label={label}
+        onPointerDown={point}
+        onPointerMove={point}
+        onPointerLeave={({ pointerType }) => pointerType === "mouse" && setPointed(-1)}
+      />
+      <svg viewBox={`0 0 ${VIEW} ${VIEW}`} aria-hidden>
+        {shape === "ring" && <Dial size={size} />}
+        {marks.map(({ seat, address, fatal }, index) => (
+          <g key={index} className="core-mark" transform={place(geometry, address)}>
+            {fatal ? <path d="M-12-12 12 12M-12 12 12-12" /> : <circle r={reach} />}
+            <rect x={reach + 3} y={-reach - 25} width={22} height={24} fill={colourOf(seat)} />
+            <text x={reach + 14} y={-reach - 6}>
+              {letterOf(seat)}
+            </text>
+          </g>
+        ))}
+        {named && (
+          <g className="core-mark" transform={place(geometry, pointed)}>
+            <circle r={reach} />
+          </g>
+        )}
+      </svg>
+      {shape === "ring" && <div className="core-hub">{children}</div>}
+      {named && (
+        <p className="core-cell">
+          Cell {whole(pointed)}: {describe(pointed)}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function place(geometry: Geometry, address: number) {
+  const [x, y] = geometry.centre(address).map((at) => ((at * VIEW) / geometry.side).toFixed(1));
+  return `translate(${x} ${y})`;
+}
+
+const Dial = memo(function Dial({ size }: { size: number }) {
+  const rim = -VIEW * OUTER - 6;
+  return (
+    <g className="core-dial" transform={`translate(${VIEW / 2} ${VIEW / 2})`}>
+      {Array.from({ length: 80 }, (_, tick) => (
+        <g key={tick} transform={`rotate(${tick * 4.5})`}>
+          <path d={`M0 ${rim}v${tick % 10 ? -6 : -26}`} />
+          {tick % 10 === 0 && (
+            <text x={7} y={rim - 11}>
+              {Math.round((size * tick) / 80)}
+            </text>
+          )}
+        </g>
+      ))}
+    </g>
+  );
+});
