@@ -24,6 +24,7 @@ from .warriors import assemble
 
 BRIEF_RESULTS = 5
 BRIEF_NAME_LENGTH = 24
+TITLE_MATCH = "the match between the best two, or the melee that ranks them all."
 
 HillSize = Annotated[int, Field(ge=2, le=100), Number]
 
@@ -39,8 +40,10 @@ class HillView(BaseModel):
     melee: bool = Field(description="Whether an entry is one fight with all the residents at once.")
 
 
-class Hills(BaseModel):
-    hills: list[HillView]
+class ListHills(Arguments):
+    leaders: Annotated[int, Field(ge=0, le=10), Number] = Field(
+        default=0, description="Add this many of each hill's best."
+    )
 
 
 class GetStandings(Arguments):
@@ -65,13 +68,24 @@ class StandingView(BaseModel):
     losses: int | None = optional("With detail.")
     entry_id: int | None = optional("With detail: the entry that seated it.")
     age: int | None = optional("With detail: how many later admissions it has survived.")
-    against: list[tuple[int, int, int] | None] | None = optional(
+    against: list[list[int] | None] | None = optional(
         "With cross_table: wins, ties and losses against each rank; null if no match counts."
     )
+    match_ids: list[int | None] | None = optional("With cross_table and detail: those matches.")
+
+
+class ListedHill(HillView):
+    leaders: list[StandingView] | None = optional("With leaders: best first.")
+    title_match_id: int | None = optional(f"With leaders: {TITLE_MATCH}")
+
+
+class Hills(BaseModel):
+    hills: list[ListedHill]
 
 
 class Standings(HillView):
     standings: list[StandingView]
+    title_match_id: int | None = optional(f"With detail: {TITLE_MATCH}")
 
 
 class GetHistory(Page):
@@ -149,10 +163,20 @@ class ConfigureHill(Arguments):
 
 
 @operation("GET /api/hills", ANYONE)
-async def list_hills(call: Call, args: Arguments) -> Hills:
+async def list_hills(call: Call, args: ListHills) -> Hills:
     """List the hills, with their rulesets, sizes and limits on entering."""
+
+    def listed(session: Session, hill: Hill) -> ListedHill:
+        view = ListedHill(**dict(hill_view(session, hill)))
+        if args.leaders:
+            table = standings.table(session, hill)
+            best = enumerate(table[: args.leaders], start=1)
+            view.leaders = [_standing(rank, row, detail=False) for rank, row in best]
+            view.title_match_id = standings.title_match_id(session, hill, table)
+        return view
+
     return await call.arena.read(
-        lambda session: Hills(hills=[hill_view(session, hill) for hill in every(session, Hill)])
+        lambda session: Hills(hills=[listed(session, hill) for hill in every(session, Hill)])
     )
 
 
@@ -163,13 +187,19 @@ async def get_hill_standings(call: Call, args: GetStandings) -> Standings:
 
     def load(session: Session) -> Standings:
         hill = by_name(session, Hill, args.hill)
-        table = enumerate(standings.table(session, hill), start=1)
-        rows = [_standing(rank, row, args.detail) for rank, row in table]
+        table = standings.table(session, hill)
+        rows = [_standing(rank, row, args.detail) for rank, row in enumerate(table, start=1)]
         if args.cross_table:
             cells = standings.cross_table(session, hill)
             for row in rows:
-                row.against = [cells.get((row.warrior_id, other.warrior_id)) for other in rows]
-        return Standings(**dict(hill_view(session, hill)), standings=rows)
+                met = [cells.get((row.warrior_id, other.warrior_id)) for other in rows]
+                row.against = [list(one.record) if one else None for one in met]
+                if args.detail:
+                    row.match_ids = [one.match_id if one else None for one in met]
+        view = Standings(**dict(hill_view(session, hill)), standings=rows)
+        if args.detail:
+            view.title_match_id = standings.title_match_id(session, hill, table)
+        return view
 
     return await call.arena.read(load)
 

@@ -5,16 +5,21 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 from sqlmodel import Session
 
-from ..store import entries, players, standings, warriors
-from ..store.tables import Player, Role
+from ..errors import NotFound
+from ..store import entries, ladder, players, standings, warriors
+from ..store.lookup import by_id, every
+from ..store.tables import Board, Player, Role, Ruleset, Warrior
 from ..views.stored import optional
-from .arguments import Name, Page
+from .arguments import Id, Name, Page
 from .registry import ANYONE, Call, operation
 from .warriors import Warriors, page_of
 
 
 class GetPlayer(Page):
     name: Name
+    warrior_id: Id | None = Field(
+        default=None, description="Give seats and rated_in for just this warrior of theirs."
+    )
 
 
 class Seat(BaseModel):
@@ -32,6 +37,7 @@ class Profile(Warriors):
     created_at: datetime
     seats: list[Seat] = Field(description="Its places on hills now, best first; at most limit.")
     more_seats: int | None = optional("Those that a higher limit would add.")
+    rated_in: list[str] = Field(description="The rulesets in which get_rating knows it.")
 
 
 @operation("GET /api/players/{name}", ANYONE)
@@ -41,7 +47,14 @@ async def get_player(call: Call, args: GetPlayer) -> Profile:
     def load(session: Session) -> Profile:
         player = players.get(session, args.name)
         rows = warriors.owned_by(session, player.id, args.limit + 1, args.before_id)
-        seats = _seats(session, player)
+        seats, subject = _seats(session, player), (Board.PLAYERS, player.name)
+        if args.warrior_id is not None:
+            if by_id(session, Warrior, args.warrior_id).player_id != player.id:
+                message = f"{player.name} has no warrior {args.warrior_id}"
+                raise NotFound("warrior_not_found", message)
+            seats = [seat for seat in seats if seat.warrior_id == args.warrior_id]
+            subject = Board.WARRIORS, str(args.warrior_id)
+        rated_in = [one for one in every(session, Ruleset) if ladder.find(session, one, *subject)]
         return Profile(
             **dict(page_of(args, rows)),
             name=player.name,
@@ -50,6 +63,7 @@ async def get_player(call: Call, args: GetPlayer) -> Profile:
             created_at=player.created_at,
             seats=seats[: args.limit],
             more_seats=len(seats[args.limit :]) or None,
+            rated_in=[ruleset.name for ruleset in rated_in],
         )
 
     return await call.arena.read(load)

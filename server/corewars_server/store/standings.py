@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, and_, col, func, or_, select
 
 from . import matches
-from .tables import Contestant, Entry, Hill, Kind, Match
+from .tables import Contestant, Entry, Hill, Kind, Match, Status
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,13 @@ class Standing:
     @property
     def score(self) -> float:
         return round(float(100 * self.share), 2)
+
+
+@dataclass(frozen=True)
+class Meeting:
+    match_id: int
+    # Rounds won, tied and lost.
+    record: tuple[int, int, int]
 
 
 def residents(session: Session, hill: Hill) -> list[Entry]:
@@ -85,20 +92,33 @@ def _in_duels(session: Session, entries: list[Entry], challenger: Entry | None) 
     return standings
 
 
-def cross_table(session: Session, hill: Hill) -> dict[tuple[int, int], tuple[int, int, int]]:
-    """The rounds that each resident won, tied and lost against each other, by warrior ids."""
+def cross_table(session: Session, hill: Hill) -> dict[tuple[int, int], Meeting]:
+    """How each resident fared against each other, by warrior ids."""
     seated = [entry.id for entry in residents(session, hill)]
     query = (
-        select(Contestant.warrior_id, Contestant.wins, Match.ties)
+        select(Contestant.warrior_id, Contestant.wins, Match.ties, Match.id)
         .join(Match)
         .where(_standing_set_of(seated), _counts_against(seated))
         .order_by(col(Match.id))
     )
     sides = session.exec(query).all()
     cells = {}
-    for (one, won, ties), (other, lost, _) in zip(sides[::2], sides[1::2], strict=True):
-        cells[one, other], cells[other, one] = (won, ties, lost), (lost, ties, won)
+    for (one, won, ties, id), (other, lost, *_) in zip(sides[::2], sides[1::2], strict=True):
+        cells[one, other] = Meeting(id, (won, ties, lost))
+        cells[other, one] = Meeting(id, (lost, ties, won))
     return cells
+
+
+def title_match_id(session: Session, hill: Hill, ranked: list[Standing]) -> int | None:
+    """The match between the best two, or the melee that ranks them all."""
+    ids = [row.entry.id for row in ranked]
+    if hill.melee:
+        which = col(Match.entry_id).in_(sorted(ids)[-1:])
+    else:
+        which = and_(_standing_set_of(ids[:2]), col(Match.resident_entry_id).in_(ids[:2]))
+    # Not `==`, or a planner may take the index on status.
+    done = col(Match.status).not_in([one for one in Status if one is not Status.DONE])
+    return max(session.exec(select(Match.id).where(which, done)), default=None)
 
 
 def _standing_set_of(entry_ids: list[int]) -> ColumnElement[bool]:
