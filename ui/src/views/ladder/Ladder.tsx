@@ -1,5 +1,96 @@
-import { Page } from "../../parts/layout";
+import { useLocation, useParams, useSearchParams } from "wouter";
+import { api, type Schema } from "../../api/client";
+import { Choices } from "../../parts/Choices";
+import { Page, Panel } from "../../parts/layout";
+import { Pager, useCursor } from "../../parts/Pager";
+import { Loaded } from "../../parts/states";
+import { useParam } from "../../parts/useParam";
+import { Ratings } from "./Ratings";
+import { Trends } from "./Trends";
+
+const BOARDS: Schema["Board"][] = ["warriors", "players", "models"];
+const CHARTED = 5;
 
 export default function Ladder() {
-  return <Page title="Ladder">{null}</Page>;
+  const params = useParams<{ ruleset?: string }>();
+  const [, navigate] = useLocation();
+  const [search] = useSearchParams();
+  const rulesets = api.useQuery("get", "/api/rulesets");
+  const board = BOARDS.find((one) => one === search.get("board")) ?? "warriors";
+  const go = (ruleset: string, board: string) => navigate(`/ladder/${ruleset}?board=${board}`);
+  return (
+    <Page title="Ladder" kind="Ratings">
+      <Loaded query={rulesets}>
+        {(known) => {
+          const ruleset = params.ruleset ?? known.default;
+          const names = known.rulesets.map(({ name }) => name);
+          return (
+            <>
+              <div className="row" style={{ justifyContent: "space-between" }}>
+                <Choices
+                  label="Ruleset"
+                  options={names}
+                  chosen={ruleset}
+                  choose={(one) => go(one, board)}
+                />
+                <Choices
+                  label="Board"
+                  options={BOARDS}
+                  chosen={board}
+                  choose={(one) => go(ruleset, one)}
+                />
+              </div>
+              <Board ruleset={ruleset} board={board} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Board({ ruleset, board }: { ruleset: string; board: Schema["Board"] }) {
+  const cursor = useCursor("below");
+  const [chart, setChart] = useParam("chart");
+  const query = api.useQuery("get", "/api/ladder/{ruleset}", {
+    params: { path: { ruleset }, query: { board, limit: 25, before_id: cursor.before } },
+  });
+  return (
+    <Loaded query={query}>
+      {(ladder) => {
+        const rows = ladder[board] ?? [];
+        const subjects = rows.map((row) => String(row.warrior_id ?? row.name));
+        const picked = subjects.indexOf(chart);
+        return (
+          <>
+            {rows.length > 0 && (
+              <Panel
+                title="Over time"
+                aside={<span className="label">Estimated skill, ± one sigma</span>}
+              >
+                <Trends
+                  ruleset={ruleset}
+                  board={board}
+                  subjects={picked < 0 ? subjects.slice(0, CHARTED) : [chart]}
+                />
+              </Panel>
+            )}
+            <Panel title={`${ruleset} ${board}`}>
+              <Ratings
+                board={board}
+                rows={rows}
+                picked={picked}
+                pick={(index) => setChart(index === picked ? "" : (subjects[index] ?? ""))}
+              />
+              <Pager
+                cursor={cursor}
+                next={ladder.next_before_ids[board]}
+                labels={["Top", "Lower"]}
+              />
+            </Panel>
+          </>
+        );
+      }}
+    </Loaded>
+  );
 }

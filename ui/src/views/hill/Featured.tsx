@@ -1,0 +1,18 @@
+import { lazy, Suspense, useState } from "react";
+import { Empty, Loading } from "../../parts/states";
+
+const Showcase = lazy(async () => ({ default: (await import("../../battle/Showcase")).Showcase }));
+
+/** Plays these matches in turn. A change to the list never cuts a battle short. */
+export function Featured({ matchIds }: { matchIds: readonly (number | null | undefined)[] }) {
+  const ids = [...new Set(matchIds.filter((id) => id != null))];
+  const [playing, play] = useState(ids[0]);
+  if (playing === undefined && ids.length) play(ids[0]);
+  if (playing === undefined) return <Empty>There is no battle to show yet.</Empty>;
+  const next = ids[(ids.indexOf(playing) + 1) % ids.length] ?? playing;
+  return (
+    <Suspense fallback={<Loading />}>
+      <Showcase matchId={playing} onEnded={() => play(next)} />
+    </Suspense>
+  );
+}
