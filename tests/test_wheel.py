@@ -1,6 +1,7 @@
 """The built wheel, installed on its own, away from the checkout."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -12,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 
 
-def test_an_installed_wheel_serves_an_arena(tmp_path):
+def test_an_installed_wheel_serves_an_arena_and_its_dashboard(tmp_path):
     build = f"import backend; backend.build_wheel({str(tmp_path)!r})"
     paths = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": "build_backend"}
     subprocess.run([sys.executable, "-c", build], cwd=ROOT, env=os.environ | paths, check=True)
@@ -31,5 +32,8 @@ def test_an_installed_wheel_serves_an_arena(tmp_path):
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
                 assert len(client.get("/api/hills/cw88lite").json()["standings"]) == 5
                 assert client.get("/api/rulesets/94").json()["examples"]
+                assets = re.findall(r'"(/assets/[^"]+)"', client.get("/hills/nano").text)
+                assert {".js", ".css"} <= {Path(asset).suffix for asset in assets}
+                assert all(client.get(asset).is_success for asset in assets)
         finally:
             server.terminate()

@@ -70,6 +70,8 @@ REPLIES = {
     "wait_for_tournament": results.Tournament,
     "withdraw_from_tournament": results.TournamentBrief,
     "cancel_tournament": results.TournamentBrief,
+    "list_players": results.Players,
+    "get_queue": results.Queue,
     "get_audit_log": results.AuditLog,
 } | WORKBENCH
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}

@@ -133,6 +133,8 @@ def calls(world):
         "wait_for_tournament": [{"tournament_id": world.cup, "timeout": 0}],
         "withdraw_from_tournament": [{"tournament_id": id} for id in (world.cup, world.open_cup)],
         "cancel_tournament": [{"tournament_id": world.open_cup}],
+        "list_players": [{"limit": 200}],
+        "get_queue": [{"limit": 200}],
         "get_audit_log": [{"limit": 200}],
         "register": [{"name": "intruder"}],
         "wait_for_entry": [{"entry_id": world.entry["entry_id"], "detail": True}],

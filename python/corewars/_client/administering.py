@@ -10,6 +10,10 @@ from .results import Hill, ImportedFile, Invitation, RulesetBrief, TournamentBri
 
 
 class Administering(Calls):
+    def players(self, limit: int | None = None) -> list[results.PlayerBrief]:
+        """For the admin: the players, newest first: all of them, or the first `limit`."""
+        return self._pages(results.Players, "GET /api/players", "players", limit)["players"]
+
     def create_player(self, name: str) -> Invitation:
         """For the admin: a new player and their token, which is shown only once."""
         return self._call(Invitation, "POST /api/players", name=name)
@@ -21,6 +25,10 @@ class Administering(Calls):
     def revoke_tokens(self, name: str) -> results.Revoked:
         """For the admin: stop all of a player's tokens from working."""
         return self._call(results.Revoked, "DELETE /api/players/{name}/tokens", name=name)
+
+    def queue(self, limit: int = 200) -> results.Queue:
+        """For the admin: unfinished matches and entries, the running ones and then the oldest."""
+        return self._call(results.Queue, "GET /api/queue", limit=limit)
 
     def audit_log(
         self,

@@ -34,6 +34,7 @@ _ON_DEMAND = {
     "match": "matches",
     "matches": "matches",
     "players": "players",
+    "queue": "queue",
     "rating": "ladder",
     "register": "players",
     "rulesets": "rulesets",

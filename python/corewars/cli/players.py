@@ -2,7 +2,7 @@
 
 import click
 
-from corewars import Client, Identity, Invitation, Profile, RefusedError, Revoked
+from corewars import Client, Identity, Invitation, PlayerBrief, Profile, RefusedError, Revoked
 
 from .formats import Output, show_rows
 from .remote import Exit, leave, with_admin, with_client, with_output
@@ -43,6 +43,14 @@ def declare_model(client: Client, output: Output, model: str) -> None:
 @click.group()
 def players() -> None:
     """See an arena's players, and manage their tokens."""
+
+
+@players.command("list")
+@with_admin
+@with_output(PlayerBrief, rows=True)
+def list_players(client: Client, output: Output) -> None:
+    """For the admin: list the players, newest first, with how many of their tokens work."""
+    output.rows(client.players(output.limit))
 
 
 @players.command()

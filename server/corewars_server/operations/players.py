@@ -1,5 +1,7 @@
 """Players and their tokens."""
 
+from datetime import datetime
+
 from pydantic import BaseModel, Field
 from sqlmodel import Session
 
@@ -9,7 +11,7 @@ from ..store.lookup import by_id
 from ..store.receipts import ShownOnce
 from ..store.tables import Player, Role
 from ..views.stored import optional
-from .arguments import Arguments, Name
+from .arguments import Arguments, Name, Page
 from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
 
 
@@ -38,6 +40,19 @@ class Revoked(BaseModel):
     revoked: int = Field(description="How many tokens stopped working.")
 
 
+class PlayerBrief(BaseModel):
+    name: str
+    role: Role
+    model: str | None = optional("As declared.")
+    tokens: int = Field(description="How many of theirs work.")
+    created_at: datetime
+
+
+class Players(BaseModel):
+    players: list[PlayerBrief]
+    next_before_id: int | None
+
+
 @operation("GET /api/me", ANYONE)
 async def whoami(call: Call, args: Arguments) -> Identity:
     """Get the name, role and declared model under which the server knows you."""
@@ -57,6 +72,23 @@ async def declare_model(call: Call, args: DeclareModel) -> Identity:
 
     await call.arena.write(declare)
     return await whoami(call, Arguments())
+
+
+@operation("GET /api/players", ADMINS)
+async def list_players(call: Call, args: Page) -> Players:
+    """List the players, newest first, each with the number of their tokens that work."""
+
+    def load(session: Session) -> Players:
+        rows = players.newest(session, args.limit + 1, args.before_id)
+        return Players(
+            players=[
+                PlayerBrief(**player.model_dump(), tokens=tokens)
+                for player, tokens in rows[: args.limit]
+            ],
+            next_before_id=args.next_before_id([player for player, _ in rows]),
+        )
+
+    return await call.arena.read(load)
 
 
 @operation("POST /api/players", ADMINS)

@@ -5,7 +5,7 @@ import re
 import secrets
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from ..errors import Conflict, Invalid, NotFound
 from ..text import quoted
@@ -58,6 +58,17 @@ def create(session: Session, name: str, role: Role = Role.PLAYER) -> Player:
 
 def find_or_create(session: Session, name: str, role: Role = Role.PLAYER) -> Player:
     return find(session, name) or create(session, name, role)
+
+
+def newest(session: Session, limit: int, before_id: int | None) -> list[tuple[Player, int]]:
+    """Each with the number of their tokens that work."""
+    tokens = select(func.count()).where(
+        Token.player_id == Player.id, col(Token.revoked_at).is_(None)
+    )
+    query = select(Player, tokens.scalar_subquery())
+    if before_id is not None:
+        query = query.where(Player.id < before_id)
+    return list(session.exec(query.order_by(col(Player.id).desc()).limit(limit)))
 
 
 def issue_token(session: Session, player: Player) -> str:

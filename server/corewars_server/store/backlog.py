@@ -1,0 +1,21 @@
+"""Matches and hill entries that have not ended."""
+
+from typing import TypeVar
+
+from sqlmodel import Session, col, select
+
+from .lookup import count
+from .tables import PENDING, Entry, Match, Status
+
+Work = TypeVar("Work", Match, Entry)
+
+
+def head(session: Session, table: type[Work], limit: int) -> list[Work]:
+    """The running ones, then the oldest."""
+    order = col(table.status) != Status.RUNNING, col(table.id)
+    query = select(table).where(col(table.status).in_(PENDING)).order_by(*order).limit(limit)
+    return list(session.exec(query).unique())
+
+
+def size(session: Session, table: type[Work]) -> int:
+    return count(session, table, col(table.status).in_(PENDING))
