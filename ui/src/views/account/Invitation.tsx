@@ -10,7 +10,7 @@ interface Props {
 export function Invitation({ invitation: { name, token, mcp_url }, children }: Props) {
   const corewars = { type: "http", url: mcp_url, headers: { Authorization: `Bearer ${token}` } };
   return (
-    <div className="invitation stack" key={token}>
+    <div className="invitation stack">
       <p role="status">
         The token for <b>{name}</b> is shown <b className="accent">only now</b>.
       </p>

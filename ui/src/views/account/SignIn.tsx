@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useLocation } from "wouter";
-import { api, http, keepCredentials, result, type Credentials } from "../../api/client";
+import { api, http, keepCredentials, result, useMe, type Credentials } from "../../api/client";
 import { Page, Panel } from "../../parts/layout";
 import { Failure } from "../../parts/states";
 import { useParam } from "../../parts/useParam";
@@ -9,12 +9,13 @@ import { Invitation } from "./Invitation";
 
 export default function SignIn() {
   const arena = api.useQuery("get", "/api");
+  const isPlayer = useMe().data?.role === "player";
   return (
     <Page title="Sign in" kind="Account">
       <div className="columns sign-in">
         <WithToken />
         {arena.data?.trusted && <WithName />}
-        {arena.data?.open_registration && <Register />}
+        {arena.data?.open_registration && !isPlayer && <Register />}
       </div>
       <Failure error={arena.error} retry={arena.refetch} />
     </Page>
