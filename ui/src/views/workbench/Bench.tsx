@@ -46,7 +46,7 @@ export function Bench({ draft }: { draft: Draft }) {
     <Page
       title={`${name} · Workbench`}
       kind="Workbench"
-      heading={<bdi>{name}</bdi>}
+      heading={<bdi className="wb-title">{name}</bdi>}
       aside={<Open draft={draft} rules={rules.data} rulesets={rulesets} />}
     >
       {watched && signedIn && <Watch watched={watched} draft={draft} onWatch={watch} />}

@@ -70,7 +70,7 @@ export function Measure({ tools, onWatch, onLine }: Props) {
             <ExplanationReport
               report={explain.data!.report}
               onWatch={watcher(data)}
-              onLine={onLine}
+              onLine={stale ? undefined : onLine}
             />
           )}
         </div>

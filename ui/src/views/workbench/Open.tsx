@@ -61,6 +61,12 @@ export function Open({ draft, rules, rulesets }: Props) {
         aria-label="Open"
         value=""
         onChange={({ target }) => choose(target.value)}
+        onKeyDown={(event) => {
+          // On a closed list, an arrow or a letter would open an entry unseen.
+          if (!/^(Arrow.*|\w)$/.test(event.key) || event.ctrlKey || event.metaKey) return;
+          event.preventDefault();
+          event.currentTarget.showPicker();
+        }}
       >
         <option value="">Open…</option>
         <optgroup label="New">

@@ -53,12 +53,15 @@ export function Watch({ watched, draft, onWatch }: Props) {
   const enabled = !!opponent_id;
   const stored = api.useQuery("get", "/api/warriors/{warrior_id}", { params }, { enabled });
   const box = useRef<HTMLDivElement>(null);
+  const [opener] = useState(document.activeElement as HTMLElement);
   useEffect(() => {
-    const opener = document.activeElement as HTMLElement;
     box.current!.focus({ preventScroll: true });
     box.current!.scrollIntoView();
-    return () => opener.focus();
-  }, []);
+  }, [watched]);
+  function close() {
+    onWatch(undefined);
+    opener.focus();
+  }
   // With no seed, the server places each round afresh.
   const next = { source, ruleset, opponent_id, index: (index ?? 0) + 1 };
   return (
@@ -79,7 +82,7 @@ export function Watch({ watched, draft, onWatch }: Props) {
             {opponent_id && (
               <button onClick={() => onWatch({ trial: next, opponent })}>Another round</button>
             )}
-            <button onClick={() => onWatch(undefined)}>Close</button>
+            <button onClick={close}>Close</button>
           </>
         }
       >

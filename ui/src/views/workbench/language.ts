@@ -7,7 +7,8 @@ import type { Schema } from "../../api/client";
 import "../../redcode/redcode.css";
 import { CONSTANTS, DIRECTIVES, MODIFIERS, OPCODES, tokenize } from "../../redcode/tokens";
 
-const SINCE_94 = ["mul", "div", "mod", "seq", "sne", "nop", "ldp", "stp"];
+const SINCE_94 = ["mul", "div", "mod", "seq", "sne", "nop", "ldp", "stp", "pin"];
+const LACKED: Record<string, string[]> = { icws88: SINCE_94, cw88lite: [...SINCE_94, "slt"] };
 
 const colours = ViewPlugin.define(
   (view) => ({
@@ -40,10 +41,10 @@ function coloured({ state: { doc }, viewport }: EditorView) {
 
 /** Offers what the ruleset allows at the cursor: an opcode, a modifier, or a name. */
 export function completions(rules: Schema["RulesView"] | undefined): CompletionSource {
-  const modern = rules?.settings.dialect === "icws94";
+  const dialect = String(rules?.settings.dialect);
   const banned = (rules?.settings.banned_opcodes ?? []) as string[];
   const opcodes = Object.entries({ ...OPCODES, ...DIRECTIVES }).filter(
-    ([name]) => (modern || !SINCE_94.includes(name)) && !banned.includes(name.toUpperCase()),
+    ([name]) => !LACKED[dialect]?.includes(name) && !banned.includes(name.toUpperCase()),
   );
   return (context) => {
     const { from, text } = context.matchBefore(/\w*/)!;
@@ -57,7 +58,7 @@ export function completions(rules: Schema["RulesView"] | undefined): CompletionS
       detail,
     });
     const options = modifier
-      ? Object.entries(modern ? MODIFIERS : {}).map(cased)
+      ? Object.entries(dialect === "icws94" ? MODIFIERS : {}).map(cased)
       : tokenize(before).some(({ kind }) => kind === "opcode" || kind === "directive")
         ? [...labels(context.state), ...CONSTANTS].map((label) => ({ label }))
         : opcodes.map(cased);

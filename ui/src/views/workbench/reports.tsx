@@ -23,7 +23,7 @@ export function BenchmarkReport(props: { report: Benchmark; onWatch: OnWatch }) 
         format={(score) => score.toFixed(1)}
       />
       <ResultKey wins={total("wins")} ties={total("ties")} losses={total("losses")} />
-      <ul className="wb-list" aria-label="Opponents, hardest first">
+      <ul className="wb-list wb-results" aria-label="Opponents, hardest first">
         {opponents.map((one) => (
           <li key={one.id}>
             <b className="wb-count">{Math.round(one.score)}</b>
@@ -81,7 +81,8 @@ export function ComparisonReport({ report }: { report: Comparison }) {
 interface ExplanationProps {
   report: Schema["ExplanationView"];
   onWatch: OnWatch;
-  onLine: (line: number) => void;
+  /** Absent once the lines may have moved. */
+  onLine?: (line: number) => void;
 }
 
 const NAMED_OPPONENTS = 3;
@@ -97,7 +98,7 @@ export function ExplanationReport({ report, onWatch, onLine }: ExplanationProps)
       <ResultKey {...report} />
       {report.note && <p className="dim">Note: {report.note}.</p>}
       {report.losses + report.ties === 0 && <Empty>It won every round.</Empty>}
-      <ul className="wb-list" aria-label="Losses and ties, commonest first">
+      <ul className="wb-list wb-results" aria-label="Losses and ties, commonest first">
         {groups.map(({ kind, rounds, message, line, against, example }, index) => (
           <li key={index}>
             <b className="wb-count">
@@ -123,7 +124,11 @@ export function ExplanationReport({ report, onWatch, onLine }: ExplanationProps)
             </p>
             <span className="wb-actions">
               <button onClick={() => onWatch(example, against[0]!)}>Watch</button>
-              {line && <button onClick={() => onLine(line)}>Line {line}</button>}
+              {line && (
+                <button disabled={!onLine} onClick={() => onLine?.(line)}>
+                  Line {line}
+                </button>
+              )}
             </span>
           </li>
         ))}

@@ -85,7 +85,7 @@ function explanationMarks({ report }: Run<Schema["ExplanationView"]>): Mark[] {
 
 /** The difference is that of all the changed lines together. */
 function changeMarks({ text, report }: Run<Comparison>): Mark[] {
-  const code = (line: string) => line.split(";")[0]!.trim().replace(/\s+/g, " ");
+  const code = (line: string) => line.split(";")[0]!.replace(/\s/g, "").toLowerCase();
   const old = new Set(["", ...splitLines(report.oldText).map(code)]);
   const title = `All changes together: ${report.verdict}, ${signed(report.difference)}`;
   return splitLines(text).flatMap((line, index) =>
