@@ -112,6 +112,7 @@ def cross_table(session: Session, hill: Hill) -> dict[tuple[int, int], Meeting]:
 def title_match_id(session: Session, hill: Hill, ranked: list[Standing]) -> int | None:
     """The match between the best two, or the melee that ranks them all."""
     ids = [row.entry.id for row in ranked]
+    which: ColumnElement[bool]
     if hill.melee:
         which = col(Match.entry_id).in_(sorted(ids)[-1:])
     else:
