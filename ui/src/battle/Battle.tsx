@@ -8,7 +8,7 @@ import { useFilm, type Film, type RoundSource } from "./film";
 import { FilmCore } from "./FilmCore";
 import { Log, Processes } from "./ledgers";
 import { usePlayback } from "./playback";
-import { read } from "./reading";
+import { isOver, read } from "./reading";
 import { Transport, type Jump } from "./Transport";
 import { useKeys } from "./useKeys";
 import { WarriorPanel } from "./WarriorPanel";
@@ -88,7 +88,7 @@ function Player(props: Omit<Props, "source"> & { film: Film }) {
             {children}
             <p className="battle-status" role="status" aria-live={playing ? "off" : "polite"}>
               Cycle {whole(reading.cycle)} of {whole(film.cycles)}
-              {reading.cycle === film.cycles && <Result film={film} />}
+              {isOver(film, reading.cycle) && <Result film={film} />}
             </p>
           </div>
           {film.note && <p className="battle-status">{film.note}</p>}

@@ -109,6 +109,8 @@ function place(geometry: Geometry, address: number) {
 }
 
 const Dial = memo(function Dial({ size }: { size: number }) {
+  // These labels would stand on their heads.
+  const isLow = (tick: number) => tick > 20 && tick < 60;
   const rim = -VIEW * OUTER - 6;
   return (
     <g className="core-dial" transform={`translate(${VIEW / 2} ${VIEW / 2})`}>
@@ -116,7 +118,11 @@ const Dial = memo(function Dial({ size }: { size: number }) {
         <g key={tick} transform={`rotate(${tick * 4.5})`}>
           <path d={`M0 ${rim}v${tick % 10 ? -6 : -26}`} />
           {tick % 10 === 0 && (
-            <text x={7} y={rim - 11}>
+            <text
+              x={7}
+              y={isLow(tick) ? 22 - rim : rim - 11}
+              transform={isLow(tick) ? "scale(-1)" : undefined}
+            >
               {Math.round((size * tick) / 80)}
             </text>
           )}

@@ -3,6 +3,7 @@ import { whole } from "../parts/format";
 import { Core, type Mark } from "./Core";
 import type { Film } from "./film";
 import type { Shape } from "./geometry";
+import { isOver } from "./reading";
 import { Badge, Seat } from "./seats";
 
 /** A film's core at a cycle, with the cycle or the result in the middle. */
@@ -32,7 +33,7 @@ export function FilmCore({ film, cycle, shape }: { film: Film; cycle: number; sh
   const label = `The core, of ${whole(film.coreSize)} cells`;
   return (
     <Core picture={picture} marks={marks} shape={shape} label={label} describe={describe}>
-      {cycle < film.cycles ? (
+      {!isOver(film, cycle) ? (
         <>
           <span className="label">Cycle</span>
           <strong>{whole(cycle)}</strong>

@@ -5,7 +5,7 @@ import { Facts, Panel } from "../parts/layout";
 import { Empty } from "../parts/states";
 import { Source } from "../redcode/Source";
 import type { Film } from "./film";
-import type { Reading } from "./reading";
+import { isOver, type Reading } from "./reading";
 import { Seat } from "./seats";
 
 interface Props {
@@ -18,13 +18,13 @@ interface Props {
 export const WarriorPanel = memo(function WarriorPanel({ film, seat, reading, text }: Props) {
   const { processes, territory, running } = reading.seats[seat]!;
   const share = (100 * territory) / film.coreSize;
-  const won = reading.cycle === film.cycles && film.winner === seat;
+  const won = isOver(film, reading.cycle) && film.winner === seat;
   return (
     <div className="warrior" style={{ "--source-mark": colourOf(seat) } as CSSProperties}>
       <Panel
         title={<Seat seat={seat} name={film.names[seat]} />}
         aside={
-          <span className={`tag ${processes ? "" : "accent"}`}>
+          <span className={`tag ${won ? "won" : processes ? "" : "dead"}`}>
             {won ? "winner" : processes ? "alive" : "dead"}
           </span>
         }

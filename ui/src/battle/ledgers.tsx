@@ -76,6 +76,7 @@ export const Log = memo(function Log(props: Props & { seek: (cycle: number) => v
       </>
     );
   };
+  const result = film.winner === null ? "The round is a tie" : <>{named(film.winner)} wins</>;
   const entries = [
     ...film.positions.map((address, seat) => ({
       cycle: 0,
@@ -86,10 +87,7 @@ export const Log = memo(function Log(props: Props & { seek: (cycle: number) => v
       ),
     })),
     ...film.moments.map((moment) => ({ cycle: moment.cycle, text: tell(moment) })),
-    {
-      cycle: film.cycles,
-      text: film.winner === null ? "The round is a tie" : <>{named(film.winner)} wins</>,
-    },
+    { cycle: film.cycles, text: film.note ?? result },
   ];
   return (
     <Panel title="Battle log">

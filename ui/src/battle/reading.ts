@@ -11,6 +11,9 @@ export interface Reading {
 const QUEUE_SHOWN = 6;
 const LOG_SHOWN = 8;
 
+/** A film with a note stops before its round does, and so has no result. */
+export const isOver = (film: Film, cycle: number) => cycle === film.cycles && !film.note;
+
 export function read(film: Film, cycle: number): Reading {
   const state = film.seek(cycle);
   return {
