@@ -30,16 +30,20 @@ def test_a_spectator_keeps_every_draft(server, visit, tmp_path):
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_role("heading", level=1)).to_have_text("Été")
     expect(page.get_by_label("Ruleset")).to_have_value("nano")
+    page.get_by_label("Ruleset").select_option("tiny")
+    expect(editor(page).locator(".cm-line").first).to_have_text(";redcode-tiny")
     page.go_back()
     expect(editor(page)).to_contain_text("again jmp again")
 
 
-def test_runs_mark_lines_and_go_stale(server, visit, alice):
+def test_runs_mark_lines_and_go_stale(server, visit, alice, bob):
+    bob.enter(BOMBER, "tiny")  # Hidden, so that rounds are named by sealed handles.
     warrior = alice.submit(variant(BOMBER, "Stored"), "tiny")
     page = visit(server, f"/workbench?warrior={warrior}&hill=tiny", alice)
     expect(page.get_by_role("heading", level=1)).to_have_text("Stored")
     measure, marks = page.get_by_role("region", name="Measure"), page.locator(".wb-mark")
 
+    expect(measure).to_be_visible()
     editor(page).press("ControlOrMeta+Enter")
     expect(measure).to_contain_text("95% interval")
     expect(measure).to_contain_text("Against the hill tiny")
@@ -59,6 +63,10 @@ def test_runs_mark_lines_and_go_stale(server, visit, alice):
 
     measure.get_by_role("button", name="Watch").first.click()
     expect(page.locator(".wb-watch canvas").first).to_be_visible()
+    expect(page.get_by_role("group", name="Source").first).to_contain_text("jmp 1")
+    with page.expect_response("**/api/film") as film:
+        page.get_by_role("button", name="Another round").click()
+    assert film.value.ok
 
 
 def test_a_hidden_source_is_not_opened(server, visit, alice, bob):

@@ -528,6 +528,7 @@ class GroupReport(TypedDict):
     reason: NotRequired[str]
     cycle: NotRequired[int]
     against: list[str]
+    opponent_id: NotRequired[int]
     example: ExampleRound
 
 

@@ -144,6 +144,8 @@ def explanation(
             shown.reason = one.reason
         if detail:
             shown.cycle = one.cycle
+            opponent = trial.opponents[at.opponent]
+            shown.opponent_id = opponent.id if isinstance(opponent, Warrior) else None
         return shown
 
     losses = result.loss_groups[: None if detail else BRIEF_LOSS_GROUPS]

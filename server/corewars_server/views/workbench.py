@@ -87,6 +87,7 @@ class GroupView(BaseModel):
     reason: str | None = optional("Of a tie.")
     cycle: int | None = optional("With detail: when, typically.")
     against: list[str] = Field(description="Opponents' names; the example's comes first.")
+    opponent_id: int | None = optional("With detail: the example's opponent, if it is stored.")
     example: Example
 
 

@@ -6,7 +6,7 @@ import { Empty, Failure, Loaded, Loading } from "../../parts/states";
 import { useParam } from "../../parts/useParam";
 import { SignInLink } from "../../shell/Masthead";
 import { useCheck } from "./check";
-import { changeDraft, nameOf, type Draft } from "./drafts";
+import { nameOf, setRuleset, setText, type Draft } from "./drafts";
 import { Editor, type EditorHandle } from "./Editor";
 import { Enter } from "./Enter";
 import { download } from "./files";
@@ -28,11 +28,12 @@ export function Bench({ draft }: { draft: Draft }) {
   const rules = useRules(draft.ruleset);
   const listed = api.useQuery("get", "/api/rulesets").data?.rulesets;
   const rulesets = listed?.map(({ name }) => name) ?? [draft.ruleset];
-  const allHills = api.useQuery("get", "/api/hills").data?.hills ?? [];
-  const hills = allHills.filter(({ ruleset }) => ruleset === draft.ruleset);
+  const allHills = api.useQuery("get", "/api/hills");
+  const hills = allHills.data?.hills.filter(({ ruleset }) => ruleset === draft.ruleset) ?? [];
   const duelHills = hills.filter(({ melee }) => !melee).map(({ name }) => name);
   const [asked, setAgainst] = useParam("hill");
-  const against = duelHills.includes(asked) ? asked : "";
+  // Until the hills are known, the address is believed.
+  const against = !allHills.data || duelHills.includes(asked) ? asked : "";
 
   const check = useCheck(draft, signedIn);
   const checked = signedIn ? check.data : undefined;
@@ -59,7 +60,7 @@ export function Bench({ draft }: { draft: Draft }) {
                 <span className="label">Ruleset</span>
                 <select
                   value={draft.ruleset}
-                  onChange={({ target }) => changeDraft(draft.id, { ruleset: target.value })}
+                  onChange={({ target }) => setRuleset(draft.id, target.value)}
                 >
                   {rulesets.map((name) => (
                     <option key={name}>{name}</option>
@@ -76,7 +77,7 @@ export function Bench({ draft }: { draft: Draft }) {
             <Editor
               ref={editor}
               text={draft.text}
-              onChange={(text) => changeDraft(draft.id, { text })}
+              onChange={(text) => setText(draft.id, text)}
               rules={rules.data}
               checked={checked}
               marked={tools.marked}
@@ -138,14 +139,16 @@ export function Bench({ draft }: { draft: Draft }) {
                 <RoundPicker draft={draft} hill={against || duelHills[0]} onWatch={watch} />
               </Panel>
               <Panel title="Submit">
-                <Enter draft={draft} hills={hills} against={against} />
+                <Loaded query={allHills}>
+                  {() => <Enter draft={draft} hills={hills} against={against} />}
+                </Loaded>
               </Panel>
             </>
           ) : (
             <Panel title="Run">
               {me.data ? (
                 <Empty>
-                  Checking, running and entering need a sign-in. Your draft will be kept.
+                  Checking and running need a sign-in. Your draft is kept.
                   <SignInLink />
                 </Empty>
               ) : me.error ? (

@@ -46,12 +46,12 @@ export function Editor({ ref, text, onChange, rules, checked, marked }: Props) {
     return () => editor.current.destroy();
   }, []);
 
-  // The first text, and edits made in another tab.
+  // The first text, and edits made outside the editor.
   useEffect(() => {
-    const { doc } = editor.current.state;
-    if (doc.toString() === text) return;
+    const shown = editor.current.state.doc.toString();
+    if (shown === text) return;
     editor.current.dispatch({
-      changes: { from: 0, to: doc.length, insert: text },
+      changes: difference(shown, text),
       annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
     });
   }, [text]);
@@ -127,6 +127,15 @@ function createEditor(parent: HTMLElement, onChange: (text: string) => void) {
       ]),
     ],
   });
+}
+
+/** Leaves the common start and end alone, and with them the cursor and what can be undone. */
+function difference(old: string, text: string) {
+  const shorter = Math.min(old.length, text.length);
+  let [from, kept] = [0, 0];
+  while (from < shorter && old[from] === text[from]) from++;
+  while (from + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
 }
 
 function diagnostic(state: EditorState, problem: Problem): Diagnostic {

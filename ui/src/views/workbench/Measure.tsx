@@ -23,7 +23,7 @@ export function Measure({ tools, onWatch, onLine }: Props) {
   const { data, error, running, stale, stop } = tools[shown];
   const watcher =
     ({ text, ruleset }: Setup) =>
-    (round: Schema["Example"], opponent: string) =>
+    (round: Schema["Example"], opponent: Watched["opponent"]) =>
       onWatch({ trial: { source: text, ruleset, ...round }, opponent });
   return (
     <>

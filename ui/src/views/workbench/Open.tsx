@@ -2,7 +2,7 @@ import { useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { api, useMe, type Schema } from "../../api/client";
 import { moment } from "../../parts/format";
-import { discardDraft, nameOf, openDraft, useDrafts, type Draft } from "./drafts";
+import { declaredRuleset, discardDraft, nameOf, openDraft, useDrafts, type Draft } from "./drafts";
 import { download, MAX_SOURCE_KB, readSource } from "./files";
 
 const LISTED_WARRIORS = 100;
@@ -33,7 +33,7 @@ export function Open({ draft, rules, rulesets }: Props) {
     if (file.size > MAX_SOURCE_KB * 1024)
       return complain(`${file.name} is larger than the ${MAX_SOURCE_KB} KB that a source may be.`);
     const text = await readSource(file);
-    const declared = /^[ \t]*;redcode-(\S+)/im.exec(text)?.[1]?.toLowerCase();
+    const declared = declaredRuleset(text);
     complain("");
     open(
       text,

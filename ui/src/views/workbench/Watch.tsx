@@ -8,7 +8,7 @@ import type { Draft } from "./drafts";
 export interface Watched {
   trial: TrialRound;
   /** Absent if the warrior runs alone. */
-  opponent?: string;
+  opponent?: { id: number; name: string };
 }
 
 interface PickerProps {
@@ -23,11 +23,12 @@ export function RoundPicker({ draft, hill = "", onWatch }: PickerProps) {
   const standings = api.useQuery("get", "/api/hills/{hill}", { params }, { enabled: !!hill });
   const residents = standings.data?.standings ?? [];
   const [chosen, choose] = useState("");
-  const opponent = residents.find(({ warrior_id }) => String(warrior_id) === chosen);
-  const trial = { source: draft.text, ruleset: draft.ruleset, opponent_id: opponent?.warrior_id };
+  const resident = residents.find(({ warrior_id }) => String(warrior_id) === chosen);
+  const opponent = resident && { id: resident.warrior_id, name: resident.name };
+  const trial = { source: draft.text, ruleset: draft.ruleset, opponent_id: opponent?.id };
   return (
     <div className="row">
-      <button onClick={() => onWatch({ trial, opponent: opponent?.name })}>Watch a round</button>
+      <button onClick={() => onWatch({ trial, opponent })}>Watch a round</button>
       <select aria-label="Opponent" value={chosen} onChange={({ target }) => choose(target.value)}>
         <option value="">alone in the core</option>
         {residents.map(({ warrior_id, name }) => (
@@ -48,7 +49,8 @@ interface Props {
 
 export function Watch({ watched, draft, onWatch }: Props) {
   const { trial, opponent } = watched;
-  const { source, ruleset, opponent_id, index } = trial;
+  const { source, ruleset, index } = trial;
+  const opponent_id = opponent?.id;
   const params = { path: { warrior_id: opponent_id ?? 0 } };
   const enabled = !!opponent_id;
   const stored = api.useQuery("get", "/api/warriors/{warrior_id}", { params }, { enabled });
@@ -70,7 +72,7 @@ export function Watch({ watched, draft, onWatch }: Props) {
         title={
           opponent ? (
             <>
-              Against <bdi className="name">{opponent}</bdi>
+              Against <bdi className="name">{opponent.name}</bdi>
             </>
           ) : (
             "Alone in the core"

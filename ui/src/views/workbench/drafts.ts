@@ -14,6 +14,7 @@ export interface Draft {
 }
 
 const PREFIX = "corewars.draft.";
+const DECLARED = /^;redcode-(\S+)/im;
 
 const watchers = new Set<() => void>();
 let drafts = Object.keys(localStorage)
@@ -44,8 +45,17 @@ export function openDraft(text: string, ruleset: string): string {
   return id;
 }
 
-export function changeDraft(id: string, change: Partial<Pick<Draft, "text" | "ruleset">>) {
-  update(id, (draft) => ({ ...draft, ...change }));
+export function setText(id: string, text: string) {
+  update(id, (draft) => ({ ...draft, text }));
+}
+
+/** A `;redcode-NAME` line follows, so that a downloaded file means the same. */
+export function setRuleset(id: string, ruleset: string) {
+  update(id, (draft) => ({
+    ...draft,
+    ruleset,
+    text: draft.text.replace(DECLARED, () => `;redcode-${ruleset}`),
+  }));
 }
 
 export function noteTried(id: string, text: string) {
@@ -55,6 +65,10 @@ export function noteTried(id: string, text: string) {
 export function discardDraft(id: string) {
   localStorage.removeItem(PREFIX + id);
   publish(id);
+}
+
+export function declaredRuleset(text: string) {
+  return DECLARED.exec(text)?.[1]?.toLowerCase();
 }
 
 export function nameOf(text: string): string {

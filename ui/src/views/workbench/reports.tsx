@@ -5,8 +5,9 @@ import { WarriorLink } from "../../parts/links";
 import { Empty } from "../../parts/states";
 import { Estimate, ResultBar, ResultKey, signed } from "./charts";
 import type { Benchmark, Comparison } from "./tools";
+import type { Watched } from "./Watch";
 
-type OnWatch = (round: Schema["Example"], opponent: string) => void;
+type OnWatch = (round: Schema["Example"], opponent: Watched["opponent"]) => void;
 
 export function BenchmarkReport(props: { report: Benchmark; onWatch: OnWatch }) {
   const { report, onWatch } = props;
@@ -37,7 +38,11 @@ export function BenchmarkReport(props: { report: Benchmark; onWatch: OnWatch }) 
             </p>
             {/* A closed opponent has no style to show, and no rounds. */}
             {one.style && (
-              <button onClick={() => onWatch({ opponent_id: one.id }, one.name)}>Watch</button>
+              <button
+                onClick={() => onWatch({ opponent_id: one.id }, { id: one.id!, name: one.name })}
+              >
+                Watch
+              </button>
             )}
           </li>
         ))}
@@ -99,7 +104,7 @@ export function ExplanationReport({ report, onWatch, onLine }: ExplanationProps)
       {report.note && <p className="dim">Note: {report.note}.</p>}
       {report.losses + report.ties === 0 && <Empty>It won every round.</Empty>}
       <ul className="wb-list wb-results" aria-label="Losses and ties, commonest first">
-        {groups.map(({ kind, rounds, message, line, against, example }, index) => (
+        {groups.map(({ kind, rounds, message, line, against, opponent_id, example }, index) => (
           <li key={index}>
             <b className="wb-count">
               {whole(rounds)}
@@ -123,7 +128,9 @@ export function ExplanationReport({ report, onWatch, onLine }: ExplanationProps)
               </span>
             </p>
             <span className="wb-actions">
-              <button onClick={() => onWatch(example, against[0]!)}>Watch</button>
+              <button onClick={() => onWatch(example, { id: opponent_id!, name: against[0]! })}>
+                Watch
+              </button>
               {line && (
                 <button disabled={!onLine} onClick={() => onLine?.(line)}>
                   Line {line}
