@@ -29,6 +29,7 @@ interface Props {
 const LARGEST_SIDE = 2400;
 /** The side of the drawing that lies over the canvas. */
 const VIEW = 1000;
+const REACH = 10;
 
 export function Core({ picture, label, shape = "ring", marks = [], describe, children }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -63,7 +64,6 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
     );
   };
   const named = describe && pointed >= 0 && pointed < size;
-  const reach = Math.min(40, Math.max(9, (0.8 * VIEW * geometry.pitch) / geometry.side));
   return (
     <div className="core">
       <canvas
@@ -80,16 +80,16 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
         {shape === "ring" && <Dial size={size} />}
         {marks.map(({ seat, address, fatal }, index) => (
           <g key={index} className="core-mark" transform={place(geometry, address)}>
-            {fatal ? <path d="M-12-12 12 12M-12 12 12-12" /> : <circle r={reach} />}
-            <rect x={reach + 3} y={-reach - 25} width={22} height={24} fill={colourOf(seat)} />
-            <text x={reach + 14} y={-reach - 6}>
+            {fatal ? <path d="M-12-12 12 12M-12 12 12-12" /> : <circle r={REACH} />}
+            <rect x={REACH + 3} y={-REACH - 25} width={22} height={24} fill={colourOf(seat)} />
+            <text x={REACH + 14} y={-REACH - 6}>
               {letterOf(seat)}
             </text>
           </g>
         ))}
         {named && (
           <g className="core-mark" transform={place(geometry, pointed)}>
-            <circle r={reach} />
+            <circle r={REACH} />
           </g>
         )}
       </svg>
