@@ -21,6 +21,7 @@ from mcp.client.oauth import BearerAuth
 
 import corewars
 from corewars import PRESETS, Warrior
+from corewars.replies import ExportedMatch
 
 
 def disk_sync(folder: Path) -> float:
@@ -73,7 +74,7 @@ def entries(server: Arena, warriors: list[Warrior]) -> None:
     print(f"an entry to a full 94nop hill: {median(ratios):.2f}x the engine's time")
 
 
-def _replayed(match: corewars.ExportedMatch) -> float:
+def _replayed(match: ExportedMatch) -> float:
     warriors = [corewars.assemble(source or "", match["ruleset"]) for source in match["sources"]]
     return seconds(lambda: corewars.battle(*warriors, rounds=match["rounds"], seed=match["seed"]))
 

@@ -15,64 +15,63 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from server.harness import BOMBER, DUD, SITTER, variant
 
-import corewars
 from corewars import Client, RefusedError, SettingsError, UnreachableError
-from corewars._client import calls, results
+from corewars._client import calls
 from corewars_server.operations import REGISTRY
 from corewars_server.transports.film import FILMS
 from corewars_server.transports.openapi import ROUTES
 
 WORKBENCH = {
-    "check": results.CheckReport,
-    "benchmark": results.BenchmarkReport,
-    "compare": results.ComparisonReport,
-    "explain": results.ExplanationReport,
-    "tune": results.TuningReport,
-    "trace": results.TraceReport,
+    "check": replies.CheckReport,
+    "benchmark": replies.BenchmarkReport,
+    "compare": replies.ComparisonReport,
+    "explain": replies.ExplanationReport,
+    "tune": replies.TuningReport,
+    "trace": replies.TraceReport,
 }
 REPLIES = {
-    "list_hills": results.Hills,
-    "get_hill_standings": results.Standings,
-    "submit_warrior": results.Submitted,
-    "list_my_warriors": results.Warriors,
-    "get_warrior": results.StoredWarrior,
-    "enter_hill": results.Entry,
-    "wait_for_entry": results.Entry,
-    "challenge": results.StoredMatch,
-    "get_match": results.StoredMatch,
-    "wait_for_match": results.StoredMatch,
-    "get_ladder": results.Ladder,
-    "list_tournaments": results.Tournaments,
-    "get_tournament": results.Tournament,
-    "enter_tournament": results.TournamentBrief,
-    "create_tournament": results.TournamentBrief,
-    "start_tournament": results.TournamentBrief,
-    "create_player": results.Invitation,
-    "issue_token": results.Invitation,
-    "register": results.Invitation,
-    "revoke_tokens": results.Revoked,
-    "whoami": results.Identity,
-    "declare_model": results.Identity,
-    "get_player": results.Profile,
-    "list_rulesets": results.Rulesets,
-    "get_rules": results.Ruleset,
-    "create_ruleset": results.RulesetBrief,
-    "set_visibility": results.RulesetBrief,
-    "create_hill": results.Hill,
-    "configure_hill": results.Hill,
-    "remove_resident": results.Hill,
-    "import_warriors": results.Imports,
-    "get_hill_history": results.HillHistory,
-    "list_matches": results.Matches,
-    "list_my_matches": results.Matches,
-    "get_round": results.StoredRound,
-    "get_rating": results.RatingHistory,
-    "wait_for_tournament": results.Tournament,
-    "withdraw_from_tournament": results.TournamentBrief,
-    "cancel_tournament": results.TournamentBrief,
-    "list_players": results.Players,
-    "get_queue": results.Queue,
-    "get_audit_log": results.AuditLog,
+    "list_hills": replies.Hills,
+    "get_hill_standings": replies.Standings,
+    "submit_warrior": replies.Submitted,
+    "list_my_warriors": replies.Warriors,
+    "get_warrior": replies.StoredWarrior,
+    "enter_hill": replies.Entry,
+    "wait_for_entry": replies.Entry,
+    "challenge": replies.StoredMatch,
+    "get_match": replies.StoredMatch,
+    "wait_for_match": replies.StoredMatch,
+    "get_ladder": replies.Ladder,
+    "list_tournaments": replies.Tournaments,
+    "get_tournament": replies.Tournament,
+    "enter_tournament": replies.TournamentBrief,
+    "create_tournament": replies.TournamentBrief,
+    "start_tournament": replies.TournamentBrief,
+    "create_player": replies.Invitation,
+    "issue_token": replies.Invitation,
+    "register": replies.Invitation,
+    "revoke_tokens": replies.Revoked,
+    "whoami": replies.Identity,
+    "declare_model": replies.Identity,
+    "get_player": replies.Profile,
+    "list_rulesets": replies.Rulesets,
+    "get_rules": replies.Ruleset,
+    "create_ruleset": replies.RulesetBrief,
+    "set_visibility": replies.RulesetBrief,
+    "create_hill": replies.Hill,
+    "configure_hill": replies.Hill,
+    "remove_resident": replies.Hill,
+    "import_warriors": replies.Imports,
+    "get_hill_history": replies.HillHistory,
+    "list_matches": replies.Matches,
+    "list_my_matches": replies.Matches,
+    "get_round": replies.StoredRound,
+    "get_rating": replies.RatingHistory,
+    "wait_for_tournament": replies.Tournament,
+    "withdraw_from_tournament": replies.TournamentBrief,
+    "cancel_tournament": replies.TournamentBrief,
+    "list_players": replies.Players,
+    "get_queue": replies.Queue,
+    "get_audit_log": replies.AuditLog,
 } | WORKBENCH
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 
@@ -136,14 +135,12 @@ def test_every_operation_has_a_method():
     assert called == served | {"GET /api/health"}
 
 
-def test_the_client_and_its_types_load_on_first_use():
+def test_the_client_loads_on_first_use():
     code = """import sys, corewars
-assert "corewars._client.results" not in sys.modules
-assert "Entry" in dir(corewars) and not hasattr(corewars, "Hills")
+assert "corewars.replies" not in sys.modules and "Client" in dir(corewars)
 from corewars import *
-assert Entry is corewars.Entry and "httpx" not in sys.modules"""
+assert Client is corewars.Client and "httpx" not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], check=True)
-    assert corewars.StoredMatch is results.StoredMatch
 
 
 def test_the_workbench_takes_sources_as_bytes(arena):
@@ -228,7 +225,7 @@ def test_an_export_that_fails_on_the_way_says_so():
 
 def test_health_is_as_typed(arena):
     types_sent = {name: type(value) for name, value in arena.health().items()}
-    assert types_sent == results.Health.__annotations__
+    assert types_sent == replies.Health.__annotations__
 
 
 def test_a_challenge_is_waited_for_however_many_calls_it_takes(arena, monkeypatch):
@@ -262,10 +259,10 @@ def test_a_replay_is_as_typed_and_ends_as_the_round_did(arena):
     match = arena.match(arena.challenge(*warriors, rounds=2)["id"], detail=True)
     events = list(arena.replay(match["id"], 1))
     kinds = {
-        "meta": results.ReplayMeta,
-        "frame": results.ReplayFrame,
-        "log": results.ReplayLog,
-        "end": results.ReplayEnd,
+        "meta": replies.ReplayMeta,
+        "frame": replies.ReplayFrame,
+        "log": replies.ReplayLog,
+        "end": replies.ReplayEnd,
     }
     assert {event["event"] for event in events} == kinds.keys()
     for event in events:

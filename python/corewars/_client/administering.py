@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .. import replies
 from .._source import as_text
-from . import imports, results
+from ..replies import Hill, ImportedFile, Invitation, RulesetBrief, TournamentBrief, Visibility
+from . import imports
 from .calls import Calls
-from .results import Hill, ImportedFile, Invitation, RulesetBrief, TournamentBrief, Visibility
 
 
 class Administering(Calls):
-    def players(self, limit: int | None = None) -> list[results.PlayerBrief]:
+    def players(self, limit: int | None = None) -> list[replies.PlayerBrief]:
         """For the admin: the players, newest first: all of them, or the first `limit`."""
-        return self._pages(results.Players, "GET /api/players", "players", limit)["players"]
+        return self._pages(replies.Players, "GET /api/players", "players", limit)["players"]
 
     def create_player(self, name: str) -> Invitation:
         """For the admin: a new player and their token, which is shown only once."""
@@ -22,13 +23,13 @@ class Administering(Calls):
         """For the admin: another token for a player, whose others keep working."""
         return self._call(Invitation, "POST /api/players/{name}/tokens", name=name)
 
-    def revoke_tokens(self, name: str) -> results.Revoked:
+    def revoke_tokens(self, name: str) -> replies.Revoked:
         """For the admin: stop all of a player's tokens from working."""
-        return self._call(results.Revoked, "DELETE /api/players/{name}/tokens", name=name)
+        return self._call(replies.Revoked, "DELETE /api/players/{name}/tokens", name=name)
 
-    def queue(self, limit: int = 200) -> results.Queue:
+    def queue(self, limit: int = 200) -> replies.Queue:
         """For the admin: unfinished matches and entries, the running ones and then the oldest."""
-        return self._call(results.Queue, "GET /api/queue", limit=limit)
+        return self._call(replies.Queue, "GET /api/queue", limit=limit)
 
     def audit_log(
         self,
@@ -36,11 +37,11 @@ class Administering(Calls):
         *,
         player: str | None = None,
         operation: str | None = None,
-        outcome: results.CallOutcome | None = None,
-    ) -> list[results.AuditedCall]:
+        outcome: replies.CallOutcome | None = None,
+    ) -> list[replies.AuditedCall]:
         """For the admin: the calls made, newest first: all that are kept, or the first `limit`."""
         filters = {"player": player, "operation": operation, "outcome": outcome}
-        return self._pages(results.AuditLog, "GET /api/audit", "calls", limit, **filters)["calls"]
+        return self._pages(replies.AuditLog, "GET /api/audit", "calls", limit, **filters)["calls"]
 
     def create_ruleset(
         self,
@@ -113,13 +114,13 @@ class Administering(Calls):
         sources = {name: as_text(source) for name, source in files.items()}
         refusals = {name: imports.too_large(source) for name, source in sources.items()}
         route = "POST /api/hills/{hill}/imports"
-        replies = (
+        answered = (
             file
             for batch in imports.batches({n: s for n, s in sources.items() if not refusals[n]})
-            for file in self._call(results.Imports, route, hill=hill, files=batch)["files"]
+            for file in self._call(replies.Imports, route, hill=hill, files=batch)["files"]
         )
         return [
-            {"name": name, "error": error} if error else {**next(replies), "name": name}
+            {"name": name, "error": error} if error else {**next(answered), "name": name}
             for name, error in refusals.items()
         ]
 
@@ -130,7 +131,7 @@ class Administering(Calls):
     def create_tournament(
         self,
         name: str,
-        format: results.TournamentFormat,
+        format: replies.TournamentFormat,
         ruleset: str | None = None,
         *,
         rounds: int | None = None,

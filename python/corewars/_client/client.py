@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from . import results
+from .. import replies
 from .administering import Administering
 from .competing import Competing
 from .experimenting import Experimenting
@@ -42,22 +42,22 @@ class Client(Playing, Competing, Experimenting, Administering):
     def close(self) -> None:
         self._connection.close()
 
-    def health(self) -> results.Health:
+    def health(self) -> replies.Health:
         """The server's version, once it is ready."""
-        return self._call(results.Health, "GET /api/health")
+        return self._call(replies.Health, "GET /api/health")
 
-    def whoami(self) -> results.Identity:
+    def whoami(self) -> replies.Identity:
         """The name, role and declared model under which the server knows you."""
-        return self._call(results.Identity, "GET /api/me")
+        return self._call(replies.Identity, "GET /api/me")
 
-    def register(self, name: str) -> results.Invitation:
+    def register(self, name: str) -> replies.Invitation:
         """A player of your own, if the host allows it. Make a new client with its `token`."""
-        return self._call(results.Invitation, "POST /api/register", name=name)
+        return self._call(replies.Invitation, "POST /api/register", name=name)
 
-    def player(self, name: str, limit: int | None = None) -> results.Profile:
+    def player(self, name: str, limit: int | None = None) -> replies.Profile:
         """A player's declared model, places on hills and warriors: all, or the newest `limit`."""
-        return self._pages(results.Profile, "GET /api/players/{name}", "warriors", limit, name=name)
+        return self._pages(replies.Profile, "GET /api/players/{name}", "warriors", limit, name=name)
 
-    def declare_model(self, model: str | None) -> results.Identity:
+    def declare_model(self, model: str | None) -> replies.Identity:
         """Say which AI model you are, for the leaderboard by model. None withdraws it."""
-        return self._call(results.Identity, "PUT /api/me/model", model=model)
+        return self._call(replies.Identity, "PUT /api/me/model", model=model)

@@ -1,17 +1,17 @@
 """A client's methods for the ladder and for tournaments."""
 
-from . import results
+from .. import replies
+from ..replies import Board, TournamentBrief
 from .calls import Calls
-from .results import Board, TournamentBrief
 
 
 class Competing(Calls):
     def ladder(
         self, ruleset: str, board: Board = "warriors", *, limit: int | None = None
-    ) -> list[results.Rating]:
+    ) -> list[replies.Rating]:
         """A ruleset's warriors, players or models, best first: all, or the first `limit`."""
         route = "GET /api/ladder/{ruleset}"
-        return self._pages(results.Ladder, route, board, limit, ruleset=ruleset, board=board)[board]
+        return self._pages(replies.Ladder, route, board, limit, ruleset=ruleset, board=board)[board]
 
     def rating(
         self,
@@ -21,13 +21,13 @@ class Competing(Calls):
         *,
         versus: int | str | None = None,
         limit: int | None = None,
-    ) -> results.RatingHistory:
+    ) -> replies.RatingHistory:
         """The rating of a warrior (by id), a player or a model, and its games, newest first.
 
         With `versus`, only the games against that opponent, and the record `head_to_head`.
         """
         return self._pages(
-            results.RatingHistory,
+            replies.RatingHistory,
             "GET /api/ladder/{ruleset}/{board}",
             "history",
             limit,
@@ -39,18 +39,18 @@ class Competing(Calls):
 
     def tournaments(self, limit: int | None = None) -> list[TournamentBrief]:
         """The tournaments, newest first: all of them, or the first `limit`."""
-        reply = self._pages(results.Tournaments, "GET /api/tournaments", "tournaments", limit)
+        reply = self._pages(replies.Tournaments, "GET /api/tournaments", "tournaments", limit)
         return reply["tournaments"]
 
     def tournament(
         self, tournament_id: int, stage: int | None = None, *, wait: bool = False
-    ) -> results.Tournament:
+    ) -> replies.Tournament:
         """A tournament's standings and a `stage`'s games: now or, with `wait`, at its end."""
         if wait:
             route = "GET /api/tournaments/{id}/wait"
-            self._wait(results.Tournament, route, ("open", "running"), id=tournament_id)
+            self._wait(replies.Tournament, route, ("open", "running"), id=tournament_id)
         route = "GET /api/tournaments/{id}"
-        return self._call(results.Tournament, route, id=tournament_id, stage=stage, detail=True)
+        return self._call(replies.Tournament, route, id=tournament_id, stage=stage, detail=True)
 
     def enter_tournament(self, tournament_id: int, warrior_id: int) -> TournamentBrief:
         """Register a warrior, in place of any that you entered before."""

@@ -6,10 +6,10 @@ Each takes the arguments of the operation of its name, and gives that operation'
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+from .. import replies
 from .._source import as_text
-from . import results
+from ..replies import Rounds
 from .calls import Calls, Reply
-from .results import Rounds
 
 # The server stops a workbench call after this long.
 _WORK_SECONDS = 60
@@ -24,10 +24,10 @@ class Experimenting(Calls):
         warrior_id: int | None = None,
         ruleset: str | None = None,
         detail: bool = False,
-    ) -> results.CheckReport:
+    ) -> replies.CheckReport:
         """What a warrior does when it runs alone, and its likely mistakes."""
         return self._experiment(
-            results.CheckReport,
+            replies.CheckReport,
             "POST /api/check",
             source=source,
             warrior_id=warrior_id,
@@ -47,10 +47,10 @@ class Experimenting(Calls):
         seed: int | None = None,
         rounds: Rounds | None = None,
         detail: bool = False,
-    ) -> results.BenchmarkReport:
+    ) -> replies.BenchmarkReport:
         """A warrior's score against the house, a hill's residents or chosen opponents."""
         return self._experiment(
-            results.BenchmarkReport,
+            replies.BenchmarkReport,
             "POST /api/benchmark",
             source=source,
             warrior_id=warrior_id,
@@ -76,10 +76,10 @@ class Experimenting(Calls):
         opponent_sources: Sequence[Source] | None = None,
         seed: int | None = None,
         max_rounds: int | None = None,
-    ) -> results.ComparisonReport:
+    ) -> replies.ComparisonReport:
         """Whether a new version of a warrior is better than the old."""
         return self._experiment(
-            results.ComparisonReport,
+            replies.ComparisonReport,
             "POST /api/compare",
             old_source=old_source,
             new_source=new_source,
@@ -105,10 +105,10 @@ class Experimenting(Calls):
         seed: int | None = None,
         rounds: int | None = None,
         detail: bool = False,
-    ) -> results.ExplanationReport:
+    ) -> replies.ExplanationReport:
         """Why a warrior loses."""
         return self._experiment(
-            results.ExplanationReport,
+            replies.ExplanationReport,
             "POST /api/explain",
             source=source,
             warrior_id=warrior_id,
@@ -134,10 +134,10 @@ class Experimenting(Calls):
         seed: int | None = None,
         budget: int | None = None,
         detail: bool = False,
-    ) -> results.TuningReport:
+    ) -> replies.TuningReport:
         """The best values for EQU constants, each from (low, high) or a list of three or more."""
         return self._experiment(
-            results.TuningReport,
+            replies.TuningReport,
             "POST /api/tune",
             source=source,
             warrior_id=warrior_id,
@@ -167,10 +167,10 @@ class Experimenting(Calls):
         at: int | Literal["start", "damage", "end"] | None = None,
         steps: int | None = None,
         own_only: bool = False,
-    ) -> results.TraceReport:
+    ) -> replies.TraceReport:
         """The steps around a moment of a round."""
         return self._experiment(
-            results.TraceReport,
+            replies.TraceReport,
             "POST /api/trace",
             source=source,
             warrior_id=warrior_id,

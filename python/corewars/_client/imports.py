@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from .._core import MAX_SOURCE_BYTES
-from .results import Refusal
+from ..replies import Refusal
 
 MAX_FILES = 100
 # An arena takes a body of 2 MiB. As JSON, the largest source may need 1.5.

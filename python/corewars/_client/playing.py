@@ -2,53 +2,54 @@
 
 from collections.abc import Generator
 
+from .. import replies
 from .._source import as_text
-from . import calls, results
+from ..replies import Entry, Rounds, StoredMatch
+from . import calls
 from .calls import UNFINISHED, Calls
-from .results import Entry, Rounds, StoredMatch
 
 
 class Playing(Calls):
-    def rulesets(self) -> list[results.RulesetBrief]:
+    def rulesets(self) -> list[replies.RulesetBrief]:
         """Every ruleset, with its main settings and its visibility."""
-        return self._call(results.Rulesets, "GET /api/rulesets")["rulesets"]
+        return self._call(replies.Rulesets, "GET /api/rulesets")["rulesets"]
 
-    def ruleset(self, name: str) -> results.Ruleset:
+    def ruleset(self, name: str) -> replies.Ruleset:
         """A ruleset's settings, a primer on its Redcode, and examples."""
-        return self._call(results.Ruleset, "GET /api/rulesets/{ruleset}", ruleset=name)
+        return self._call(replies.Ruleset, "GET /api/rulesets/{ruleset}", ruleset=name)
 
-    def submit(self, source: str | bytes, ruleset: str | None = None) -> results.Submitted:
+    def submit(self, source: str | bytes, ruleset: str | None = None) -> replies.Submitted:
         """Store a warrior, by default under the ruleset that its `;redcode-NAME` line names."""
         return self._call(
-            results.Submitted, "POST /api/warriors", source=as_text(source), ruleset=ruleset
+            replies.Submitted, "POST /api/warriors", source=as_text(source), ruleset=ruleset
         )
 
-    def warriors(self, limit: int | None = None) -> list[results.WarriorBrief]:
+    def warriors(self, limit: int | None = None) -> list[replies.WarriorBrief]:
         """Your warriors, newest first: all of them, or the first `limit`."""
-        return self._pages(results.Warriors, "GET /api/warriors", "warriors", limit)["warriors"]
+        return self._pages(replies.Warriors, "GET /api/warriors", "warriors", limit)["warriors"]
 
-    def warrior(self, warrior_id: int) -> results.StoredWarrior:
+    def warrior(self, warrior_id: int) -> replies.StoredWarrior:
         """A warrior's name and owner, and its source and listing if you may see them."""
         return self._call(
-            results.StoredWarrior, "GET /api/warriors/{id}", id=warrior_id, detail=True
+            replies.StoredWarrior, "GET /api/warriors/{id}", id=warrior_id, detail=True
         )
 
-    def hills(self) -> list[results.Hill]:
+    def hills(self) -> list[replies.Hill]:
         """Every hill, with its size and its limits on entering."""
-        return self._call(results.Hills, "GET /api/hills")["hills"]
+        return self._call(replies.Hills, "GET /api/hills")["hills"]
 
-    def standings(self, hill: str, *, cross_table: bool = False) -> list[results.Standing]:
+    def standings(self, hill: str, *, cross_table: bool = False) -> list[replies.Standing]:
         """A hill's residents, best first. `cross_table` adds each one's record against each."""
         route = "GET /api/hills/{hill}"
         reply = self._call(
-            results.Standings, route, hill=hill, detail=True, cross_table=cross_table
+            replies.Standings, route, hill=hill, detail=True, cross_table=cross_table
         )
         return reply["standings"]
 
-    def hill_history(self, hill: str, limit: int | None = None) -> list[results.PastEntry]:
+    def hill_history(self, hill: str, limit: int | None = None) -> list[replies.PastEntry]:
         """A hill's verdicts, newest first, with whom each entry evicted."""
         route = "GET /api/hills/{hill}/history"
-        return self._pages(results.HillHistory, route, "entries", limit, hill=hill)["entries"]
+        return self._pages(replies.HillHistory, route, "entries", limit, hill=hill)["entries"]
 
     def enter(self, warrior_id: int, hill: str | None = None, *, wait: bool = True) -> Entry:
         """Enter a hill, by default the one named after the warrior's ruleset."""
@@ -97,9 +98,9 @@ class Playing(Calls):
                 return match
         return self._call(StoredMatch, "GET /api/matches/{id}", id=match_id, detail=detail)
 
-    def my_matches(self, limit: int | None = None) -> list[results.MatchBrief]:
+    def my_matches(self, limit: int | None = None) -> list[replies.MatchBrief]:
         """The matches of your warriors, newest first: all of them, or the first `limit`."""
-        return self._pages(results.Matches, "GET /api/matches", "matches", limit)["matches"]
+        return self._pages(replies.Matches, "GET /api/matches", "matches", limit)["matches"]
 
     def matches(
         self,
@@ -108,11 +109,11 @@ class Playing(Calls):
         player: str | None = None,
         warrior_id: int | None = None,
         hill: str | None = None,
-    ) -> list[results.MatchBrief]:
+    ) -> list[replies.MatchBrief]:
         """Finished matches, newest first: everyone's, or one player's, warrior's or hill's."""
         filters = {"player": player, "warrior_id": warrior_id, "hill": hill}
         route = "GET /api/matches/recent"
-        return self._pages(results.Matches, route, "matches", limit, **filters)["matches"]
+        return self._pages(replies.Matches, route, "matches", limit, **filters)["matches"]
 
     def export_matches(
         self,
@@ -122,7 +123,7 @@ class Playing(Calls):
         after_id: int | None = None,
         detail: bool = False,
         sources: bool = False,
-    ) -> Generator[results.ExportedMatch, None, None]:
+    ) -> Generator[replies.ExportedMatch, None, None]:
         """Every match, oldest first, as it arrives. `sources` adds those that you may read."""
         return self._connection.lines(
             "GET /api/export/matches",
@@ -133,14 +134,14 @@ class Playing(Calls):
             sources=sources,
         )
 
-    def round(self, match_id: int, index: int) -> results.StoredRound:
+    def round(self, match_id: int, index: int) -> replies.StoredRound:
         """One round of a finished match, from 0, with the forensics that you may see."""
         route = "GET /api/matches/{id}/rounds/{index}"
-        return self._call(results.StoredRound, route, id=match_id, index=index, detail=True)
+        return self._call(replies.StoredRound, route, id=match_id, index=index, detail=True)
 
     def replay(
         self, match_id: int, index: int = 0, *, cps: int = 0, from_cycle: int = 0
-    ) -> Generator[results.ReplayEvent, None, None]:
+    ) -> Generator[replies.ReplayEvent, None, None]:
         """A round's events, at `cps` cycles a second or, with 0, as fast as they are read."""
         route = "GET /api/matches/{id}/rounds/{index}/replay"
         return self._connection.events(

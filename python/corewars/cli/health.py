@@ -1,6 +1,7 @@
 import click
 
-from corewars import Client, Health
+from corewars import Client
+from corewars.replies import Health
 
 from .formats import Output
 from .remote import with_client, with_output

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from corewars import Client, Entry, Hill, PastEntry, Standing
+from corewars import Client
+from corewars.replies import Entry, Hill, PastEntry, Standing
 
 from .formats import Output, show_rows
 from .imports import import_warriors

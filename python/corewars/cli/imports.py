@@ -7,9 +7,10 @@ from typing import NotRequired, cast
 
 import click
 
-from corewars import Client, ImportedFile, SettingsError, Verdict
+from corewars import Client, SettingsError
 from corewars._source import read_source
 from corewars._workbench.opponents import red_files
+from corewars.replies import ImportedFile, Verdict
 
 from .formats import Output
 from .options import PATH

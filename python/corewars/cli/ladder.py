@@ -4,7 +4,8 @@ from typing import get_args
 
 import click
 
-from corewars import Board, Client, RatedGame, Rating
+from corewars import Client
+from corewars.replies import Board, RatedGame, Rating
 
 from .formats import Output
 from .remote import Exit, leave, with_client, with_output

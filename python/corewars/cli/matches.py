@@ -2,7 +2,8 @@
 
 import click
 
-from corewars import Client, MatchBrief, StoredMatch
+from corewars import Client
+from corewars.replies import MatchBrief, StoredMatch
 
 from .formats import Output, show_rows
 from .options import parse_rounds

@@ -2,7 +2,8 @@
 
 import click
 
-from corewars import Client, Identity, Invitation, PlayerBrief, Profile, RefusedError, Revoked
+from corewars import Client, RefusedError
+from corewars.replies import Identity, Invitation, PlayerBrief, Profile, Revoked
 
 from .formats import Output, show_rows
 from .remote import Exit, leave, with_admin, with_client, with_output

@@ -1,6 +1,7 @@
 import click
 
-from corewars import Client, Queue
+from corewars import Client
+from corewars.replies import Queue
 
 from .formats import Output, show_rows
 from .remote import with_admin, with_output

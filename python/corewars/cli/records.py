@@ -4,7 +4,8 @@ from typing import Any, get_args
 
 import click
 
-from corewars import AuditedCall, CallOutcome, Client, ExportedMatch
+from corewars import Client
+from corewars.replies import AuditedCall, CallOutcome, ExportedMatch
 
 from .formats import Output
 from .options import complete_preset

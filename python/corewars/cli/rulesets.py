@@ -4,7 +4,8 @@ from typing import get_args
 
 import click
 
-from corewars import Client, Ruleset, RulesetBrief, Visibility
+from corewars import Client
+from corewars.replies import Ruleset, RulesetBrief, Visibility
 
 from .formats import Output
 from .options import complete_preset, parse_override, set_option

@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 from math import ceil
 from string import ascii_lowercase
 
-from corewars import ReplayFrame, ReplayMeta
+from corewars.replies import ReplayFrame, ReplayMeta
 
 from .output import printable, text_width
 

@@ -4,7 +4,8 @@ from typing import get_args
 
 import click
 
-from corewars import Client, Game, Place, TournamentBrief, TournamentFormat
+from corewars import Client
+from corewars.replies import Game, Place, TournamentBrief, TournamentFormat
 
 from .formats import Output, Record
 from .options import complete_preset

@@ -5,15 +5,8 @@ from pathlib import Path
 
 import click
 
-from corewars import (
-    Client,
-    Diagnostic,
-    RefusedError,
-    Remark,
-    StoredWarrior,
-    Submitted,
-    WarriorBrief,
-)
+from corewars import Client, Diagnostic, RefusedError
+from corewars.replies import Remark, StoredWarrior, Submitted, WarriorBrief
 
 from .formats import Output
 from .options import PATH, complete_preset, read_file

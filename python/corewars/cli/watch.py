@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 
 import click
 
-from corewars import Client, ReplayEnd, ReplayMeta
+from corewars import Client
+from corewars.replies import ReplayEnd, ReplayMeta
 
 from .output import printable
 from .remote import ID, with_client

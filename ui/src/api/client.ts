@@ -44,10 +44,16 @@ function credentials(): Credentials {
 export function keepCredentials(headers: Credentials | null) {
   if (headers) localStorage.setItem(STORED, JSON.stringify(headers));
   else localStorage.removeItem(STORED);
-  void queries.resetQueries();
+  forget();
 }
 
-addEventListener("storage", ({ key }) => key === STORED && void queries.resetQueries());
+function forget() {
+  for (const query of queries.getQueryCache().getAll()) query.reset();
+  // Once views have turned off the queries that need a sign-in.
+  setTimeout(() => void queries.refetchQueries({ type: "active" }), 50);
+}
+
+addEventListener("storage", ({ key }) => key === STORED && forget());
 
 /** What the server said, if it answered at all. */
 export function refusalOf(error: unknown): Refusal | undefined {

@@ -11,6 +11,8 @@ import "./showcase.css";
 
 interface Props {
   matchId: number;
+  /** Taken modulo the match's rounds. */
+  firstRound?: number;
   /** Called a moment after a round ends, or fails to load. If the match stays, its next plays. */
   onEnded?: () => void;
 }
@@ -22,8 +24,8 @@ export function Showcase(props: Props) {
   return <Rounds key={props.matchId} {...props} />;
 }
 
-function Rounds({ matchId, onEnded }: Props) {
-  const [shown, setShown] = useState(0);
+function Rounds({ matchId, firstRound = 0, onEnded }: Props) {
+  const [shown, setShown] = useState(firstRound);
   const { data: match } = api.useQuery(
     "get",
     "/api/matches/{match_id}",

@@ -9,7 +9,7 @@ export function useFilm(source: RoundSource) {
   return useQuery({
     queryKey: ["film", source],
     queryFn: ({ signal }) => load(source, signal),
-    staleTime: Infinity,
+    staleTime: "static",
     gcTime: 0,
     structuralSharing: false,
   });

@@ -1,5 +1,6 @@
 import { useRef, useState, type ReactNode } from "react";
 import type { Schema } from "../../api/client";
+import { mcpConfiguration } from "../../api/mcp";
 
 interface Props {
   invitation: Schema["Invitation"];
@@ -8,7 +9,6 @@ interface Props {
 }
 
 export function Invitation({ invitation: { name, token, mcp_url }, children }: Props) {
-  const corewars = { type: "http", url: mcp_url, headers: { Authorization: `Bearer ${token}` } };
   return (
     <div className="invitation stack">
       <p role="status">
@@ -17,7 +17,7 @@ export function Invitation({ invitation: { name, token, mcp_url }, children }: P
       <Copyable what="token" text={token} />
       <Copyable
         what="MCP configuration"
-        text={JSON.stringify({ mcpServers: { corewars } }, null, 2)}
+        text={mcpConfiguration(mcp_url, { Authorization: `Bearer ${token}` })}
       />
       <div>{children}</div>
     </div>

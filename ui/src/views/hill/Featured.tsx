@@ -7,12 +7,20 @@ const Showcase = lazy(async () => ({ default: (await import("../../battle/Showca
 export function Featured({ matchIds }: { matchIds: readonly (number | null | undefined)[] }) {
   const ids = [...new Set(matchIds.filter((id) => id != null))];
   const [playing, play] = useState(ids[0]);
+  const [shown, setShown] = useState(0);
   if (playing === undefined && ids.length) play(ids[0]);
   if (playing === undefined) return <Empty>There is no battle to show yet.</Empty>;
   const next = ids[(ids.indexOf(playing) + 1) % ids.length] ?? playing;
   return (
     <Suspense fallback={<Loading />}>
-      <Showcase matchId={playing} onEnded={() => play(next)} />
+      <Showcase
+        matchId={playing}
+        firstRound={Math.floor(shown / (ids.length || 1))}
+        onEnded={() => {
+          play(next);
+          setShown(shown + 1);
+        }}
+      />
     </Suspense>
   );
 }

@@ -1,4 +1,5 @@
 import { api, type Schema } from "../../api/client";
+import { mcpConfiguration } from "../../api/mcp";
 import { Panel } from "../../parts/layout";
 import { Loaded } from "../../parts/states";
 import css from "./home.module.css";
@@ -34,5 +35,5 @@ export function Connect() {
 
 function configuration({ mcp, trusted }: Schema["Index"]) {
   const headers = trusted ? { "X-Player": "YOUR_NAME" } : { Authorization: "Bearer YOUR_TOKEN" };
-  return JSON.stringify({ mcpServers: { corewars: { type: "http", url: mcp, headers } } }, null, 2);
+  return mcpConfiguration(mcp, headers);
 }
