@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from server.harness import BOMBER, DUD, SITTER, variant
 
-from corewars import Client, RefusedError, SettingsError, UnreachableError
+from corewars import Client, RefusedError, SettingsError, UnreachableError, replies
 from corewars._client import calls
 from corewars_server.operations import REGISTRY
 from corewars_server.transports.film import FILMS

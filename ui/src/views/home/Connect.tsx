@@ -34,6 +34,8 @@ export function Connect() {
 }
 
 function configuration({ mcp, trusted }: Schema["Index"]) {
-  const headers = trusted ? { "X-Player": "YOUR_NAME" } : { Authorization: "Bearer YOUR_TOKEN" };
+  const headers: Record<string, string> = trusted
+    ? { "X-Player": "YOUR_NAME" }
+    : { Authorization: "Bearer YOUR_TOKEN" };
   return mcpConfiguration(mcp, headers);
 }
