@@ -81,7 +81,7 @@ def test_no_argument_of_any_operation_causes_a_500(server, alice):
         ("/api/matches/1/wait?timeout=61", 400, "60"),
         ("/api/matches/1/wait?timeout=nan", 400, "timeout"),
         ("/api/matches/999999/wait", 404, "no match"),
-        ("/api/players", 405, "Method"),
+        ("/api/register", 405, "Method"),
         ("/api/nowhere", 404, "openapi"),
     ],
     ids=lambda value: str(value)[:40],

@@ -24,7 +24,7 @@ pub struct Contact {
 pub struct Demise {
     pub turn: Turn,
     pub pc: usize,
-    /// The last write to the cell before the process reached it, other than loading.
+    /// The write that put a DAT in the cell, or else the last to it, other than loading.
     pub written: Option<Turn>,
 }
 
@@ -98,7 +98,10 @@ impl Observer for Camera<'_> {
     fn execute(&mut self, turn: Turn, pc: usize, opcode: Opcode) {
         self.mark = if turn.cycle() == self.cycle { 0 } else { OPENS_CYCLE };
         self.cycle = turn.cycle();
-        self.written = self.recorder.examiner.written(pc);
+        // A victim often changes a field of the bomb that has hit it.
+        let bombed =
+            Some(self.recorder.copied[pc]).filter(|w| opcode == Opcode::Dat && w.cycle() > 0);
+        self.written = bombed.or(self.recorder.examiner.written(pc));
         self.reel.warriors.push(turn.warrior() as u8);
         self.reel.pcs.push(pc as u16);
         self.reel.offsets.push(self.offset(turn.warrior(), pc));

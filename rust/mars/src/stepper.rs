@@ -40,6 +40,8 @@ pub struct Breakpoints {
 pub(crate) struct Recorder {
     pub lineage: Lineage,
     pub examiner: Examiner<u64>,
+    /// When each cell was last replaced whole. Cycle 0 if never.
+    pub copied: Vec<Turn>,
     pub wrote: Vec<usize>,
     contact: Option<Contact>,
     next: Option<usize>,
@@ -78,6 +80,9 @@ impl Observer for Recorder {
         }
         self.lineage.write(turn, address, write);
         self.examiner.write(turn, address, write);
+        if matches!(write, Write::Copy(..)) {
+            self.copied[address] = turn;
+        }
     }
 
     fn proceed(&mut self, _: Turn, next: usize) {
@@ -111,6 +116,7 @@ impl Stepper {
         let mut recorder = Recorder {
             lineage: Lineage::new(size),
             examiner: Examiner::new(size, battle.warriors.len()),
+            copied: vec![Turn::default(); size as usize],
             wrote: vec![],
             contact: None,
             next: None,

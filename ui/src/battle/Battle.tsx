@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useMemo, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useMemo, type CSSProperties, type ReactNode } from "react";
 import { refusalOf } from "../api/client";
 import { whole } from "../parts/format";
 import { Failure, Loading } from "../parts/states";
@@ -58,11 +58,12 @@ function Player(props: Omit<Props, "source"> & { film: Film }) {
     return () => clearTimeout(timer);
   }, [restingAt]);
 
-  const side = (parity: number) => (
+  const left = Math.ceil(film.names.length / 2);
+  const side = (isLeft: boolean) => (
     <div className="battle-side">
       {film.names.map(
         (_, seat) =>
-          seat % 2 === parity && (
+          seat < left === isLeft && (
             <WarriorPanel
               key={seat}
               film={film}
@@ -76,7 +77,10 @@ function Player(props: Omit<Props, "source"> & { film: Film }) {
   );
   return (
     <div className="battle">
-      <div className={`battle-stage ${film.names.length > 2 ? "melee" : ""}`}>
+      <div
+        className={`battle-stage ${film.names.length > 2 ? "melee" : ""}`}
+        style={{ "--stacked": left } as CSSProperties}
+      >
         <div className="battle-centre">
           <FilmCore film={film} cycle={cycle} shape={isGrid ? "grid" : "ring"} />
           <Transport playback={playback} jumps={jumpsOf(film)}>
@@ -93,8 +97,8 @@ function Player(props: Omit<Props, "source"> & { film: Film }) {
           </div>
           {film.note && <p className="battle-status">{film.note}</p>}
         </div>
-        {side(0)}
-        {side(1)}
+        {side(true)}
+        {side(false)}
       </div>
       <Charts film={film} cycle={reading.cycle} />
       <div className="columns">

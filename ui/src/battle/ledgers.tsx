@@ -67,7 +67,7 @@ export const Log = memo(function Log(props: Props & { seek: (cycle: number) => v
     if (kind === "contact")
       return (
         <>
-          {named(seat)} reaches {other}, at cell {address}
+          {named(seat)} first touches a cell that {other} wrote: {address}
         </>
       );
     return (

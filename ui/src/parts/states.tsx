@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { refusalOf } from "../api/client";
 
 interface Query<T> {
@@ -36,7 +37,11 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => unknow
   return (
     <p className="state failure" role="alert">
       <span>{refusalOf(error)?.message ?? "The arena cannot be reached."}</span>
-      {retry && <button onClick={() => retry()}>Try again</button>}
+      {/not_found|unknown_|invalid_arguments/.test(refusalOf(error)?.code ?? "") && retry ? (
+        <Link href="/">Back to the arena</Link>
+      ) : (
+        retry && <button onClick={() => retry()}>Try again</button>
+      )}
     </p>
   );
 }

@@ -78,7 +78,7 @@ function SetVisibility({ ruleset }: { ruleset: Schema["RulesetBrief"] }) {
           <Confirm
             key={visibility}
             action={visibility}
-            question={`Let everyone see the ${SEEN[visibility]} of all warriors under ${ruleset.name}, old ones too?`}
+            question={`Make ${ruleset.name} ${visibility}? Others will see the ${SEEN[visibility]} of its warriors, old ones too.`}
             onConfirm={() => set.mutate({ params, body: { visibility } })}
           />
         ),

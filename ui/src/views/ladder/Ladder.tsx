@@ -66,7 +66,14 @@ function Board({ ruleset, board }: { ruleset: string; board: Schema["Board"] }) 
             {rows.length > 0 && (
               <Panel
                 title="Over time"
-                aside={<span className="label">Estimated skill, ± one sigma</span>}
+                aside={
+                  <span className="label">
+                    Estimated skill
+                    {picked < 0 && rows.length > 1
+                      ? `: the first ${Math.min(CHARTED, rows.length)}`
+                      : ", ± one sigma"}
+                  </span>
+                }
               >
                 <Trends
                   ruleset={ruleset}

@@ -49,7 +49,7 @@ export function Ratings({ board, rows, picked, pick }: Props) {
     },
     { title: "Games", className: "number optional", cell: (row) => whole(row.games) },
     {
-      title: "Chart",
+      title: "Chart alone",
       cell: (row, index) => (
         <input
           type="checkbox"

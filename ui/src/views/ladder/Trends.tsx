@@ -33,7 +33,10 @@ export function Trends({ ruleset, board, subjects }: Props) {
   const moments = [...times.values()];
   const series = ratings.map(({ name, history, mu, sigma }, index): Series => {
     const point = (step: number, skill: { mu: number; sigma: number }) =>
-      [step, skill.mu, skill.mu - skill.sigma, skill.mu + skill.sigma] as const;
+      // Several bands would only muddy each other.
+      ratings.length > 1
+        ? ([step, skill.mu] as const)
+        : ([step, skill.mu, skill.mu - skill.sigma, skill.mu + skill.sigma] as const);
     const past = history.map((game) => point(steps.get(game.match_id) ?? 0, game));
     past.sort(([a], [b]) => a - b);
     return { name, colour: colourOf(index), points: [...past, point(steps.size, { mu, sigma })] };

@@ -102,7 +102,7 @@ function Verdict({ entry: sent }: { entry: Entry }) {
         {verdict === "admitted" && ` at rank ${rank}`}
       </p>
       <p className="dim">
-        {score != null && `Score ${score.toFixed(1)}. `}
+        {score != null && `It took ${score.toFixed(1)}% of the points. `}
         {reason}
         {evicted && (
           <>

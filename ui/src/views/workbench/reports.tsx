@@ -74,8 +74,8 @@ export function ComparisonReport({ report }: { report: Comparison }) {
       />
       <Facts
         facts={{
-          Old: report.old_score?.toFixed(1),
-          New: report.new_score?.toFixed(1),
+          "Old, of 300": report.old_score?.toFixed(1),
+          "New, of 300": report.new_score?.toFixed(1),
           "Rounds each": same ? null : whole(report.rounds),
         }}
       />
