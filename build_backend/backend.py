@@ -1,7 +1,7 @@
 """maturin's build backend, plus the packages that live outside its `python-source`.
 
-maturin packs one source folder. The server, the house warriors and the dashboard have folders of
-their own, so they are added to the wheel that it builds.
+maturin packs one source folder. The server, the house warriors and bots, and the dashboard have
+folders of their own, so they are added to the wheel that it builds.
 """
 
 import shutil
@@ -35,6 +35,7 @@ __all__ = [
 FOLDERS = {
     "server/corewars_server": "corewars_server",
     "seeds": "corewars/seeds",
+    "examples/bots": "corewars/bots",
     "ui/dist": "corewars_server/static",
 }
 
