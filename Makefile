@@ -13,6 +13,7 @@ $(BIN)/uv:
 ## Make .venv, with the project, its extras and its development tools, and build the dashboard.
 setup: $(BIN)/uv $(if $(shell command -v npm),dashboard)
 	$(BIN)/uv sync --frozen --all-extras
+	$(BIN)/python -m compileall -q python server
 
 ui/node_modules: ui/package-lock.json
 	cd ui && npm ci --no-audit --no-fund
