@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useMemo, type CSSProperties, type ReactNode } from "react";
+import { useMemo, type CSSProperties, type ReactNode } from "react";
 import { refusalOf } from "../api/client";
 import { whole } from "../parts/format";
 import { Failure, Loading } from "../parts/states";
@@ -7,7 +7,7 @@ import { Charts } from "./Charts";
 import { useFilm, type Film, type RoundSource } from "./film";
 import { FilmCore } from "./FilmCore";
 import { Log, Processes } from "./ledgers";
-import { usePlayback } from "./playback";
+import { usePlayback, useRest } from "./playback";
 import { isOver, read } from "./reading";
 import { Transport, type Jump } from "./Transport";
 import { useKeys } from "./useKeys";
@@ -25,9 +25,6 @@ interface Props {
   /** Shown under the controls. */
   children?: ReactNode;
 }
-
-/** Browsers limit how often a page may change its address, as `onRest` is there to do. */
-const SETTLE_MS = 200;
 
 /** The full player, for one round. */
 export function Battle({ source, ...props }: Props) {
@@ -51,12 +48,7 @@ function Player(props: Omit<Props, "source"> & { film: Film }) {
   const reshape = () => setShape(isGrid ? "ring" : "grid");
   useKeys({ g: reshape });
 
-  const rest = useEffectEvent((at: number | null) => onRest?.(at));
-  const restingAt = playing ? null : cycle;
-  useEffect(() => {
-    const timer = setTimeout(() => rest(restingAt), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [restingAt]);
+  useRest(playback, onRest);
 
   const left = Math.ceil(film.names.length / 2);
   const side = (isLeft: boolean) => (

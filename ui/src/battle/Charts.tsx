@@ -1,9 +1,9 @@
 import { memo, useMemo } from "react";
 import { colourOf } from "../parts/colours";
 import { Panel } from "../parts/layout";
-import { LineChart, type Series } from "../parts/LineChart";
+import { Legend, LineChart, type Series } from "../parts/LineChart";
 import type { Film } from "./film";
-import { Seat } from "./seats";
+import { letterOf } from "./seats";
 
 const TITLES = { processes: "Processes over time", territory: "Territory over time" };
 
@@ -21,7 +21,7 @@ function Chart(props: { film: Film; cycle: number; measure: keyof typeof TITLES 
   const series = useMemo(
     () =>
       film.names.map((name, seat): Series => ({
-        name,
+        name: `${letterOf(seat)} ${name}`,
         colour: colourOf(seat),
         points: film.history.map((sample) => [sample.cycle, sample[measure][seat]!]),
       })),
@@ -30,11 +30,7 @@ function Chart(props: { film: Film; cycle: number; measure: keyof typeof TITLES 
   return (
     <Panel title={TITLES[measure]}>
       <LineChart label={TITLES[measure]} series={series} cursor={cycle} height="9rem" fromZero />
-      <div className="legend">
-        {film.names.map((name, seat) => (
-          <Seat key={seat} seat={seat} name={name} />
-        ))}
-      </div>
+      <Legend series={series} />
     </Panel>
   );
 }

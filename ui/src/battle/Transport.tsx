@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { whole } from "../parts/format";
-import { SPEEDS, type Playback } from "./playback";
+import type { Playback } from "./playback";
 import { useKeys } from "./useKeys";
 import "./transport.css";
 
@@ -18,17 +18,16 @@ interface Props {
   children?: ReactNode;
 }
 
-const LEAP = 100;
-
 export function Transport({ playback, jumps = [], children }: Props) {
   const { length, cycle, playing, speed, seek, step, toggle, setSpeed } = playback;
-  const shift = (by: number) => () => setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
+  const { unit, speeds, leap } = playback.pace;
+  const shift = (by: number) => () => setSpeed(speeds[speeds.indexOf(speed) + by] ?? speed);
   const jump = ({ cycle }: Jump) => cycle !== undefined && seek(cycle);
   useKeys({
     " ": toggle,
     k: toggle,
-    ArrowLeft: ({ shiftKey }) => step(shiftKey ? -LEAP : -1),
-    ArrowRight: ({ shiftKey }) => step(shiftKey ? LEAP : 1),
+    ArrowLeft: ({ shiftKey }) => step(shiftKey ? -leap : -1),
+    ArrowRight: ({ shiftKey }) => step(shiftKey ? leap : 1),
     Home: () => seek(0),
     End: () => seek(length),
     "-": shift(-1),
@@ -41,7 +40,7 @@ export function Transport({ playback, jumps = [], children }: Props) {
       <div className="transport-track">
         <input
           type="range"
-          aria-label="Cycle"
+          aria-label={unit}
           max={length}
           value={cycle}
           onChange={({ target }) => seek(target.valueAsNumber)}
@@ -74,11 +73,11 @@ export function Transport({ playback, jumps = [], children }: Props) {
         />
         <Icon label="End" keys="End" path="M9 1h2v10H9zM1 1v10l7-5z" act={() => seek(length)} />
         <select
-          aria-label="Speed, in cycles a second"
+          aria-label={`Speed, in ${unit.toLowerCase()}s a second`}
           value={speed}
           onChange={({ target }) => setSpeed(Number(target.value))}
         >
-          {SPEEDS.map((one) => (
+          {speeds.map((one) => (
             <option key={one} value={one}>
               {whole(one)}/s
             </option>

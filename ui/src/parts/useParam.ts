@@ -11,3 +11,6 @@ export function useParam(name: string, fallback = ""): [string, (value: string) 
   };
   return [params.get(name) ?? fallback, set];
 }
+
+export const naturalOf = (text: string | null) =>
+  text && /^\d+$/.test(text) ? Number(text) : undefined;

@@ -6,7 +6,7 @@ import { Battle } from "../../battle/Battle";
 import { useKeys } from "../../battle/useKeys";
 import { whole } from "../../parts/format";
 import { Empty } from "../../parts/states";
-import { useParam } from "../../parts/useParam";
+import { naturalOf, useParam } from "../../parts/useParam";
 import { Scoreboard } from "./Scoreboard";
 
 /** A finished match: the round that the address names, and a way to the others. */
@@ -68,5 +68,3 @@ export function Rounds({ match, children }: { match: Schema["MatchView"]; childr
     </>
   );
 }
-
-const naturalOf = (text: string | null) => (text && /^\d+$/.test(text) ? Number(text) : undefined);

@@ -4,7 +4,7 @@ import { letterOf } from "../../battle/seats";
 import { colourOf } from "../../parts/colours";
 import { counted } from "../../parts/format";
 import { Panel } from "../../parts/layout";
-import { LineChart, type Series } from "../../parts/LineChart";
+import { Legend, LineChart, type Series } from "../../parts/LineChart";
 
 interface Props {
   match: Schema["MatchView"];
@@ -73,6 +73,7 @@ export function Scoreboard({ match, index, watch }: Props) {
         </p>
       )}
       <LineChart label="Rounds won so far" series={series} height="7rem" fromZero />
+      <Legend series={series} />
     </Panel>
   );
 }
@@ -86,6 +87,6 @@ function runningWins({ warriors, winners }: Schema["MatchView"]): Series[] {
       if (winner === seat) won++;
       if (round % stride === 0 || round === winners.length - 1) points.push([round + 1, won]);
     });
-    return { name, colour: colourOf(seat), points };
+    return { name: `${letterOf(seat)} ${name}`, colour: colourOf(seat), points };
   });
 }

@@ -38,7 +38,7 @@ export function Bench({ draft }: { draft: Draft }) {
   const check = useCheck(draft, signedIn);
   const checked = signedIn ? check.data : undefined;
   const checking = check.isFetching || checked?.text !== draft.text;
-  const tools = useTools(draft, against);
+  const tools = useTools(draft, against, checked?.text === draft.text && !checked.report.ok);
   const editor = useRef<EditorHandle>(null);
   const [watched, watch] = useState<Watched>();
   const name = nameOf(draft.text);

@@ -43,6 +43,7 @@ export function Measure({ tools, onWatch, onLine }: Props) {
           {running ? "Stop" : `Run ${shown}`}
         </button>
         {shown === "compare" && <Baseline tools={tools} />}
+        {tools.broken && !running && <span className="dim">Mend the errors first.</span>}
         {running && <Loading>Fighting</Loading>}
         {data && !running && (
           <span className="dim" role="status">
@@ -57,7 +58,9 @@ export function Measure({ tools, onWatch, onLine }: Props) {
       {!data && (
         <Empty>
           {PURPOSES[shown]}
-          {!tools.ready[shown] && " First run the draft and edit it, or pick a stored warrior."}
+          {!tools.ready[shown] &&
+            !tools.broken &&
+            " First run the draft and edit it, or pick a stored warrior."}
         </Empty>
       )}
       {data && (

@@ -17,8 +17,9 @@ type Loose<T> = T extends number[] ? number[] : T;
 export type Benchmark = Fetched<Schema["BenchmarkView"]>;
 export type Comparison = Fetched<Schema["ComparisonView"]> & { oldText: string; oldName: string };
 
-/** The three measurements of a draft, against a hill or (with none) the house. */
-export function useTools(draft: Draft, hill: string) {
+/** The three measurements of a draft, against a hill or (with none) the house. A `broken`
+ * draft has errors, and cannot be measured. */
+export function useTools(draft: Draft, hill: string, broken: boolean) {
   const [asked, show] = useParam("tool", "benchmark");
   const shown = TOOLS.find((tool) => tool === asked) ?? "benchmark";
   /** A stored warrior's id; or empty, for the last run. */
@@ -30,7 +31,8 @@ export function useTools(draft: Draft, hill: string) {
   const lastRun = draft.tried.find((text) => text !== draft.text);
   const field = { ruleset: draft.ruleset, hill: hill || null };
   const body = { ...field, source: draft.text, detail: true };
-  const ready = { benchmark: true, compare: !!baseline || lastRun !== undefined, explain: true };
+  const comparable = !!baseline || lastRun !== undefined;
+  const ready = { benchmark: !broken, compare: !broken && comparable, explain: !broken };
 
   async function comparison(signal: AbortSignal): Promise<Comparison> {
     const params = { path: { warrior_id: Number(baseline) } };
@@ -56,7 +58,19 @@ export function useTools(draft: Draft, hill: string) {
     return marksOf(benchmark.data, benchmarkMarks);
   }, [shown, benchmark.data, compare.data, explain.data]);
 
-  return { shown, show, run, ready, marked, baseline, setBaseline, benchmark, compare, explain };
+  return {
+    shown,
+    show,
+    run,
+    ready,
+    broken,
+    marked,
+    baseline,
+    setBaseline,
+    benchmark,
+    compare,
+    explain,
+  };
 }
 
 function marksOf<T>(run: Run<T> | undefined, marks: (run: Run<T>) => Mark[]) {
