@@ -1,0 +1,1 @@
+"""Duels: bots command their warriors through a referee, under fog of war."""
