@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from .errors import StartupError
 
 DEFAULT_RULESET = "cw88lite"
+# Stands where a ruleset's name would.
+DUEL_LADDER = "duel"
 
 # JSON can spend six bytes on one byte of a 256 KB source.
 MAX_BODY_BYTES = 2 * 1024 * 1024

@@ -1,13 +1,18 @@
 """The live feed's events. Everyone gets the same text, so it is what a spectator may see."""
 
 from ..identity import SPECTATOR
-from ..store.tables import Hill, Match
-from ..views.live import HillUpdated, MatchFinished, TournamentUpdated
+from ..store.tables import Duel, Hill, Match
+from ..views.live import DuelFinished, HillUpdated, MatchFinished, TournamentUpdated
+from .duels import DuelGate
 from .stored import Gate
 
 
 def match_finished(match: Match) -> str:
     return MatchFinished(match=Gate(SPECTATOR).brief(match)).model_dump_json()
+
+
+def duel_finished(duel: Duel) -> str:
+    return DuelFinished(duel=DuelGate(SPECTATOR, duel).brief()).model_dump_json()
 
 
 def hill_updated(hill: Hill) -> str:

@@ -7,10 +7,10 @@ from pydantic import BaseModel, Field
 from sqlmodel import Session
 
 from ..errors import Invalid, NotFound
-from ..settings import DEFAULT_RULESET
+from ..settings import DEFAULT_RULESET, DUEL_LADDER
 from ..store import ladder, players
 from ..store.lookup import by_id, by_name
-from ..store.tables import Board, Rating, RatingChange, Ruleset, Warrior
+from ..store.tables import Board, Bot, Rating, RatingChange, Ruleset, Warrior
 from ..text import quoted
 from ..views.stored import optional
 from .arguments import Name, Page
@@ -22,21 +22,22 @@ PROVISIONAL_UNDER = 20
 class GetLadder(Page):
     ruleset: Name = DEFAULT_RULESET
     board: Board | None = Field(
-        default=None, description="Just this list. Default: warriors and players."
+        default=None, description="Just this list. Default: warriors (or bots) and players."
     )
 
 
 class GetRating(Page):
     ruleset: Name = DEFAULT_RULESET
     board: Board
-    subject: Name = Field(description="A warrior's id, or a player's or model's name.")
+    subject: Name = Field(description="A warrior's or bot's id, or a player's or model's name.")
     versus: Name | None = Field(default=None, description="Another subject on the same board.")
 
 
 class Rated(BaseModel):
     name: str
     warrior_id: int | None = optional("Of a warrior.")
-    player: str | None = optional("A warrior's owner.")
+    bot_id: int | None = optional("Of a bot.")
+    player: str | None = optional("A warrior's or bot's owner.")
 
 
 class RatingView(Rated):
@@ -51,13 +52,15 @@ class RatingView(Rated):
 class Ladder(BaseModel):
     ruleset: str
     warriors: list[RatingView] | None = optional("Best first.")
+    bots: list[RatingView] | None = optional("Best first; on the ladder duel.")
     players: list[RatingView] | None = optional("Best first.")
     models: list[RatingView] | None = optional("Best first; only with board=models.")
     next_before_ids: dict[str, int] = Field(description="For each list that has another page.")
 
 
 class GameView(BaseModel):
-    match_id: int
+    match_id: int | None = optional("On a ruleset's ladder.")
+    duel_id: int | None = optional("On the ladder duel.")
     at: datetime
     opponent: str
     result: Literal["win", "draw", "loss"]
@@ -85,15 +88,15 @@ class RatingHistory(RatingView):
 async def get_ladder(call: Call, args: GetLadder) -> Ladder:
     """Get a ruleset's warriors and players by rating, best first, or with board=models its
     leaderboard by model. Hill matches between different players are rated; challenges never are.
-    A rating is provisional under 20 games."""
+    A rating is provisional under 20 games. The ruleset "duel" gives the bots of live duels."""
 
     def load(session: Session) -> Ladder:
-        ruleset = by_name(session, Ruleset, args.ruleset)
+        ruleset = _ruleset(session, args.ruleset)
         below = _cursor(session, ruleset, args)
         only = below.board if below else args.board
-        view = Ladder(ruleset=ruleset.name, next_before_ids={})
+        view = Ladder(ruleset=_name(ruleset), next_before_ids={})
         first_rank = ladder.rank(session, below) + 1 if below else 1
-        for board in [only] if only else [Board.WARRIORS, Board.PLAYERS]:
+        for board in [only] if only else [Board.WARRIORS if ruleset else Board.BOTS, Board.PLAYERS]:
             rows = ladder.best(session, ruleset, board, args.limit + 1, below)
             ranked = enumerate(rows[: args.limit], start=first_rank)
             setattr(view, board, [_rating(call, row, rank) for rank, row in ranked])
@@ -110,7 +113,7 @@ async def get_rating(call: Call, args: GetRating) -> RatingHistory:
     newest first. With versus, get the head-to-head record against that opponent."""
 
     def load(session: Session) -> RatingHistory:
-        ruleset = by_name(session, Ruleset, args.ruleset)
+        ruleset = _ruleset(session, args.ruleset)
         rating = _find(session, ruleset, args.board, args.subject)
         rival = _find(session, ruleset, args.board, args.versus) if args.versus else None
         if rival is rating:
@@ -118,7 +121,7 @@ async def get_rating(call: Call, args: GetRating) -> RatingHistory:
         games = ladder.history(session, rating, rival, args.limit + 1, args.before_id)
         return RatingHistory(
             **dict(_rating(call, rating, ladder.rank(session, rating))),
-            ruleset=ruleset.name,
+            ruleset=_name(ruleset),
             head_to_head=_head_to_head(call, session, rating, rival) if rival else None,
             history=[_game(call, game) for game in games[: args.limit]],
             next_before_id=args.next_before_id(games),
@@ -127,32 +130,43 @@ async def get_rating(call: Call, args: GetRating) -> RatingHistory:
     return await call.arena.read(load)
 
 
-def _cursor(session: Session, ruleset: Ruleset, args: GetLadder) -> Rating | None:
+def _ruleset(session: Session, name: str) -> Ruleset | None:
+    return None if name.lower() == DUEL_LADDER else by_name(session, Ruleset, name)
+
+
+def _name(ruleset: Ruleset | None) -> str:
+    return ruleset.name if ruleset else DUEL_LADDER
+
+
+def _cursor(session: Session, ruleset: Ruleset | None, args: GetLadder) -> Rating | None:
     if args.before_id is None:
         return None
     row = session.get(Rating, args.before_id)
-    if row is None or row.ruleset_id != ruleset.id or args.board not in (None, row.board):
+    if row is None or row.ruleset_id != ladder.key(ruleset) or args.board not in (None, row.board):
         raise Invalid("invalid_arguments", "before_id must come from this list's next_before_ids")
     return row
 
 
-def _find(session: Session, ruleset: Ruleset, board: Board, text: str) -> Rating:
+def _find(session: Session, ruleset: Ruleset | None, board: Board, text: str) -> Rating:
+    noun = board.removesuffix("s")
     if board is Board.PLAYERS:
         subject = players.get(session, text).name
     elif board is Board.MODELS:
         subject = players.model_name(text)
     elif text.isascii() and text.isdigit() and int(text) < 2**31:
-        subject = str(by_id(session, Warrior, int(text)).id)
+        subject = str(by_id(session, Bot if board is Board.BOTS else Warrior, int(text)).id)
     else:
-        message = f"{quoted(text)} is not a warrior's id: a name needs the board players or models"
+        message = f"{quoted(text)} is not a {noun}'s id: a name needs the board players or models"
         raise Invalid("invalid_arguments", message)
     if rating := ladder.find(session, ruleset, board, subject):
         return rating
-    message = f"{board.removesuffix('s')} {quoted(subject)} has no rated game in {ruleset.name}"
+    message = f"{noun} {quoted(subject)} has no rated game in {_name(ruleset)}"
     raise NotFound("not_rated", message)
 
 
 def _rated(call: Call, rating: Rating) -> Rated:
+    if bot := rating.bot:
+        return Rated(name=bot.name, bot_id=bot.id, player=bot.player.name)
     if rating.warrior is None:
         return Rated(name=rating.subject)
     warrior = call.gate.ref(rating.warrior)
@@ -177,6 +191,7 @@ def _rating(call: Call, row: Rating, rank: int) -> RatingView:
 def _game(call: Call, game: RatingChange) -> GameView:
     return GameView(
         match_id=game.match_id,
+        duel_id=game.duel_id,
         at=game.created_at.replace(microsecond=0),
         opponent=_rated(call, game.opponent).name,
         result="win" if game.lead > 0 else "loss" if game.lead < 0 else "draw",

@@ -13,7 +13,7 @@ from ..gate import live
 from ..identity import Holders
 from ..store.database import Database
 from ..store.lookup import by_id
-from ..store.tables import PENDING, Entry, Hill, Match, Registration, Token, Tournament
+from ..store.tables import PENDING, Duel, Entry, Hill, Match, Registration, Token, Tournament
 from .feed import Feed
 from .queue import Queue
 
@@ -45,6 +45,7 @@ class _Changes:
         self.queued: list[Match] = []
         self.tokens = False
         self._finished: dict[int, Match] = {}
+        self._duels: dict[int, Duel] = {}
         self._hill_ids: set[int] = set()
         self._tournament_ids: set[int] = set()
 
@@ -54,6 +55,8 @@ class _Changes:
         for row in (*session.new, *session.dirty):
             if isinstance(row, Match) and row.status not in PENDING:
                 self._finished[row.id] = row
+            elif isinstance(row, Duel) and row.status not in PENDING:
+                self._duels[row.id] = row
             elif isinstance(row, Entry) and row.status not in PENDING:
                 self._hill_ids.add(row.hill_id)
             elif isinstance(row, Hill):
@@ -66,6 +69,7 @@ class _Changes:
     def news(self, session: Session) -> list[str]:
         return [
             *(live.match_finished(match) for match in self._finished.values()),
+            *(live.duel_finished(duel) for duel in self._duels.values()),
             *(live.hill_updated(by_id(session, Hill, id)) for id in sorted(self._hill_ids)),
             *(live.tournament_updated(id) for id in sorted(self._tournament_ids)),
         ]

@@ -1,4 +1,7 @@
-"""Reading ratings. Each query follows an index, and none looks at the matches."""
+"""Reading ratings. Each query follows an index, and none looks at the matches.
+
+A ruleset of None is the ladder of live duels.
+"""
 
 from sqlalchemy import ColumnElement, literal, tuple_
 from sqlmodel import Session, col, select
@@ -9,15 +12,19 @@ from .tables import Board, Rating, RatingChange, Ruleset
 _ORDER = (col(Rating.rating), col(Rating.id))
 
 
-def find(session: Session, ruleset: Ruleset, board: Board, subject: str) -> Rating | None:
-    query = select(Rating).filter_by(ruleset_id=ruleset.id, board=board, subject=subject)
+def key(ruleset: Ruleset | None) -> int | None:
+    return ruleset.id if ruleset else None
+
+
+def find(session: Session, ruleset: Ruleset | None, board: Board, subject: str) -> Rating | None:
+    query = select(Rating).filter_by(ruleset_id=key(ruleset), board=board, subject=subject)
     return session.exec(query).first()
 
 
 def best(
-    session: Session, ruleset: Ruleset, board: Board, limit: int, below: Rating | None
+    session: Session, ruleset: Ruleset | None, board: Board, limit: int, below: Rating | None
 ) -> list[Rating]:
-    query = select(Rating).filter_by(ruleset_id=ruleset.id, board=board)
+    query = select(Rating).filter_by(ruleset_id=key(ruleset), board=board)
     if below is not None:
         query = query.where(tuple_(*_ORDER) < _place(below))
     return list(session.exec(query.order_by(*(one.desc() for one in _ORDER)).limit(limit)))

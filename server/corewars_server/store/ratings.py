@@ -1,4 +1,4 @@
-"""Rating a match, in the transaction that records it."""
+"""Rating a match or a duel, in the transaction that records it."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 import corewars
 
 from . import ladder
-from .tables import Board, Kind, Match, Pairing, Rating, RatingChange, Warrior
+from .tables import Board, Bot, Duel, Kind, Match, Pairing, Rating, RatingChange, Warrior
 
 
 def rate(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> None:
@@ -19,12 +19,23 @@ def rate(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> N
     first, second = match.contestants
     if first.player_id == second.player_id or not _claim_pairing(session, match, codes):
         return
-    ours, theirs = _ratings(session, match)
-    lead = first.score - second.score
+    seats = [_subjects(warrior) for warrior in match.warriors]
+    ratings = _ratings(session, match.ruleset_id, seats)
+    _count(session, ratings, first.score - second.score, match_id=match.id)
+
+
+def rate_duel(session: Session, duel: Duel) -> None:
+    ratings = _ratings(session, None, [_subjects(side.bot) for side in duel.sides])
+    lead = 0 if duel.winner is None else -1 if duel.winner else 1
+    _count(session, ratings, lead, duel_id=duel.id)
+
+
+def _count(session: Session, ratings: list[dict[Board, Rating]], lead: int, **game: int) -> None:
+    ours, theirs = ratings
     # Every change is worked out before any is applied, so that seating cannot matter.
     changes = [
-        *_changes(session, match, ours, theirs, lead),
-        *_changes(session, match, theirs, ours, -lead),
+        *_changes(session, game, ours, theirs, lead),
+        *_changes(session, game, theirs, ours, -lead),
     ]
     for rating, change in changes:
         rating.mu, rating.sigma, rating.rating = change.mu, change.sigma, change.skill.rating
@@ -46,31 +57,36 @@ def _claim_pairing(session: Session, match: Match, codes: Sequence[corewars.Warr
     return True
 
 
-def _subjects(warrior: Warrior) -> dict[Board, str]:
-    subjects = {Board.WARRIORS: str(warrior.id), Board.PLAYERS: warrior.player.name}
-    if model := warrior.model or warrior.player.model:
+def _subjects(fighter: Warrior | Bot) -> dict[Board, str]:
+    board, model = (
+        (Board.BOTS, None) if isinstance(fighter, Bot) else (Board.WARRIORS, fighter.model)
+    )
+    subjects = {board: str(fighter.id), Board.PLAYERS: fighter.player.name}
+    if model := model or fighter.player.model:
         subjects[Board.MODELS] = model
     return subjects
 
 
-def _ratings(session: Session, match: Match) -> list[dict[Board, Rating]]:
+def _ratings(
+    session: Session, ruleset_id: int | None, seats: list[dict[Board, str]]
+) -> list[dict[Board, Rating]]:
     """The ratings at stake for each seat, with new ones for a first game."""
-    seats = [_subjects(warrior) for warrior in match.warriors]
     # A model learns nothing about itself by playing itself.
     if len({seat.get(Board.MODELS) for seat in seats}) == 1:
         for seat in seats:
             seat.pop(Board.MODELS, None)
     wanted = [key for seat in seats for key in seat.items()]
     query = select(Rating).where(
-        Rating.ruleset_id == match.ruleset_id,
+        Rating.ruleset_id == ruleset_id,
         col(Rating.board).in_({board for board, _ in wanted}),
         col(Rating.subject).in_({subject for _, subject in wanted}),
     )
     known = {(row.board, row.subject): row for row in session.exec(query)}
     for board, subject in wanted:
         if (board, subject) not in known:
-            new = Rating(ruleset_id=match.ruleset_id, board=board, subject=subject)
+            new = Rating(ruleset_id=ruleset_id, board=board, subject=subject)
             new.warrior_id = int(subject) if board is Board.WARRIORS else None
+            new.bot_id = int(subject) if board is Board.BOTS else None
             known[board, subject] = new
             session.add(new)
     session.flush()
@@ -79,7 +95,7 @@ def _ratings(session: Session, match: Match) -> list[dict[Board, Rating]]:
 
 def _changes(
     session: Session,
-    match: Match,
+    game: dict[str, int],
     ours: dict[Board, Rating],
     theirs: dict[Board, Rating],
     lead: int,
@@ -93,7 +109,7 @@ def _changes(
         change = RatingChange(
             rating_id=rating.id,
             opponent_id=opponent.id,
-            match_id=match.id,
+            **game,
             lead=lead,
             mu=skill.mu,
             sigma=skill.sigma,

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, RootModel
 
+from .duels import DuelBrief
 from .stored import MatchBrief
 
 
@@ -26,5 +27,10 @@ class TournamentUpdated(Event):
     tournament_id: int
 
 
-class LiveEvent(RootModel[MatchFinished | HillUpdated | TournamentUpdated]):
+class DuelFinished(Event):
+    type: Literal["duel_finished"] = "duel_finished"
+    duel: DuelBrief
+
+
+class LiveEvent(RootModel[MatchFinished | HillUpdated | TournamentUpdated | DuelFinished]):
     """A message of the websocket /ws/live."""

@@ -2,6 +2,7 @@
 
 from . import audit, grants
 from .base import PENDING, Kind, Row, Status, now, rounds_or_all
+from .duels import Bot, Duel, Duelist, DuelRecord
 from .hills import Entry, Hill, Verdict
 from .matches import Contestant, Match, Outcomes
 from .players import Player, Role, Token
@@ -12,7 +13,11 @@ from .warriors import Ruleset, Visibility, Warrior
 __all__ = [
     "PENDING",
     "Board",
+    "Bot",
     "Contestant",
+    "Duel",
+    "DuelRecord",
+    "Duelist",
     "Entry",
     "Fixture",
     "Hill",

@@ -2,12 +2,13 @@
 
 from enum import StrEnum
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
 from corewars._ratings import Skill
 
 from .base import Row, joined, words
+from .duels import Bot
 from .warriors import Warrior
 
 
@@ -15,6 +16,7 @@ class Board(StrEnum):
     """What a ladder ranks."""
 
     WARRIORS = "warriors"
+    BOTS = "bots"
     PLAYERS = "players"
     MODELS = "models"
 
@@ -37,22 +39,37 @@ class Skilled(Row):
         return Skill(self.mu, self.sigma)
 
 
+_OF_DUELS = text("ruleset_id IS NULL")
+
+
 class Rating(Skilled, table=True):
     __table_args__ = (
         UniqueConstraint("ruleset_id", "board", "subject"),
         Index(None, "ruleset_id", "board", "rating", "id"),
+        # The constraint above lets nulls repeat.
+        Index(
+            None,
+            "board",
+            "subject",
+            unique=True,
+            sqlite_where=_OF_DUELS,
+            postgresql_where=_OF_DUELS,
+        ),
     )
 
-    ruleset_id: int = Field(foreign_key="ruleset.id")
+    # None on the ladder of live duels.
+    ruleset_id: int | None = Field(foreign_key="ruleset.id")
     board: Board = Field(sa_type=words(Board))
-    # A warrior's id, or a player's or model's name.
+    # A warrior's or bot's id, or a player's or model's name.
     subject: str
     warrior_id: int | None = Field(default=None, foreign_key="warrior.id")
+    bot_id: int | None = Field(default=None, foreign_key="bot.id")
     # `skill.rating`, stored for the index.
     rating: float = Skill().rating
     games: int = 0
 
     warrior: Warrior | None = joined()
+    bot: Bot | None = joined()
 
 
 class RatingChange(Skilled, table=True):
@@ -65,7 +82,8 @@ class RatingChange(Skilled, table=True):
 
     rating_id: int = Field(foreign_key="rating.id")
     opponent_id: int = Field(foreign_key="rating.id")
-    match_id: int = Field(foreign_key="match.id")
+    match_id: int | None = Field(default=None, foreign_key="match.id")
+    duel_id: int | None = Field(default=None, foreign_key="duel.id")
     # This side's score less the other's.
     lead: int
     # Running totals against this opponent, so that a head-to-head record is one row.

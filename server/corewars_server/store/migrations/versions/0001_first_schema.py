@@ -10,6 +10,34 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "duel",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum(
+                "queued", "running", "done", "error", name="status", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("rules", sa.JSON(), nullable=False),
+        sa.Column("timed", sa.Boolean(), nullable=False),
+        sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("first_leg_id", sa.Integer(), nullable=True),
+        sa.Column("seed", sa.BigInteger(), nullable=True),
+        sa.Column("engine_version", sa.Integer(), nullable=True),
+        sa.Column("winner", sa.Integer(), nullable=True),
+        sa.Column("end_reason", sqltypes.AutoString(), nullable=True),
+        sa.Column("ticks", sa.Integer(), nullable=True),
+        sa.Column("error", sqltypes.AutoString(), nullable=True),
+        sa.Column("finished_at", sqltypes.UTCDateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["first_leg_id"], ["duel.id"], name=op.f("fk_duel_first_leg_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_duel")),
+    )
+    with op.batch_alter_table("duel", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_duel_status"), ["status"], unique=False)
+
+    op.create_table(
         "player",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
@@ -75,6 +103,26 @@ def upgrade() -> None:
         sa.Column("rounds", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_ruleset")),
         sa.UniqueConstraint("name", name=op.f("uq_ruleset_name")),
+    )
+    op.create_table(
+        "bot",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_bot_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bot")),
+        sa.UniqueConstraint(
+            "player_id", "name", "version", name=op.f("uq_bot_player_id_name_version")
+        ),
+    )
+    op.create_table(
+        "duelrecord",
+        sa.Column("duel_id", sa.Integer(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["duel_id"], ["duel.id"], name=op.f("fk_duelrecord_duel_id")),
+        sa.PrimaryKeyConstraint("duel_id", name=op.f("pk_duelrecord")),
     )
     op.create_table(
         "hill",
@@ -214,6 +262,27 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "duelist",
+        sa.Column("duel_id", sa.Integer(), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("bot_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("kills", sa.Integer(), nullable=False),
+        sa.Column("passes", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bot.id"], name=op.f("fk_duelist_bot_id")),
+        sa.ForeignKeyConstraint(["duel_id"], ["duel.id"], name=op.f("fk_duelist_duel_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_duelist_player_id")),
+        sa.PrimaryKeyConstraint("duel_id", "seat", name=op.f("pk_duelist")),
+    )
+    with op.batch_alter_table("duelist", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_duelist_bot_id_duel_id"), ["bot_id", "duel_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_duelist_player_id_duel_id"), ["player_id", "duel_id"], unique=False
+        )
+
+    op.create_table(
         "entry",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
@@ -303,16 +372,20 @@ def upgrade() -> None:
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
         sa.Column("mu", sa.Float(), nullable=False),
         sa.Column("sigma", sa.Float(), nullable=False),
-        sa.Column("ruleset_id", sa.Integer(), nullable=False),
+        sa.Column("ruleset_id", sa.Integer(), nullable=True),
         sa.Column(
             "board",
-            sa.Enum("warriors", "players", "models", name="board", native_enum=False, length=16),
+            sa.Enum(
+                "warriors", "bots", "players", "models", name="board", native_enum=False, length=16
+            ),
             nullable=False,
         ),
         sa.Column("subject", sqltypes.AutoString(), nullable=False),
         sa.Column("warrior_id", sa.Integer(), nullable=True),
+        sa.Column("bot_id", sa.Integer(), nullable=True),
         sa.Column("rating", sa.Float(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bot.id"], name=op.f("fk_rating_bot_id")),
         sa.ForeignKeyConstraint(["ruleset_id"], ["ruleset.id"], name=op.f("fk_rating_ruleset_id")),
         sa.ForeignKeyConstraint(["warrior_id"], ["warrior.id"], name=op.f("fk_rating_warrior_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
@@ -321,6 +394,13 @@ def upgrade() -> None:
         ),
     )
     with op.batch_alter_table("rating", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_rating_board_subject"),
+            ["board", "subject"],
+            unique=True,
+            sqlite_where=sa.text("ruleset_id IS NULL"),
+            postgresql_where=sa.text("ruleset_id IS NULL"),
+        )
         batch_op.create_index(
             batch_op.f("ix_rating_ruleset_id_board_rating_id"),
             ["ruleset_id", "board", "rating", "id"],
@@ -473,11 +553,13 @@ def upgrade() -> None:
         sa.Column("sigma", sa.Float(), nullable=False),
         sa.Column("rating_id", sa.Integer(), nullable=False),
         sa.Column("opponent_id", sa.Integer(), nullable=False),
-        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.Column("match_id", sa.Integer(), nullable=True),
+        sa.Column("duel_id", sa.Integer(), nullable=True),
         sa.Column("lead", sa.Integer(), nullable=False),
         sa.Column("wins", sa.Integer(), nullable=False),
         sa.Column("draws", sa.Integer(), nullable=False),
         sa.Column("losses", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["duel_id"], ["duel.id"], name=op.f("fk_ratingchange_duel_id")),
         sa.ForeignKeyConstraint(["match_id"], ["match.id"], name=op.f("fk_ratingchange_match_id")),
         sa.ForeignKeyConstraint(
             ["opponent_id"], ["rating.id"], name=op.f("fk_ratingchange_opponent_id")
