@@ -42,6 +42,20 @@ RECHECK_SECONDS = 1
 MAX_SIGNUPS = 1000
 MAX_SIGNUPS_PER_MINUTE = 30
 IDEMPOTENCY_KEY_HOURS = 24
+# Of any websocket. A `join` holds a warrior's source.
+MAX_MESSAGE_BYTES = 512 * 1024
+# Waiting and playing together.
+MAX_BOTS_IN_LOBBY_PER_PLAYER = 8
+MAX_BOTS_IN_LOBBY = 128
+MAX_BOTS_PER_PLAYER = 1000
+MAX_DUEL_GAMES = 200
+MAX_DUEL_DEADLINE_MS = 600_000
+SLOW_DUEL_DEADLINE_MS = 120_000
+HOUSE_BOT_AFTER_SECONDS = 5
+# How long a game waits for a bot that has lost its connection.
+DUEL_RECONNECT_SECONDS = 5
+# Between the same two players, so that a friend who loses on purpose is worth little.
+MAX_RATED_PAIRINGS_PER_DAY = 10
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,52 @@
+"""The house bots. They are the project's own code, so they may run in the server."""
+
+import random
+from functools import cache
+
+import corewars
+from corewars._duel.bot import Bot, Driver, load
+from corewars._duel.house import house_bots
+from corewars._duel.messages import Pass
+
+from ..bootstrap import HOUSE
+from ..store import duels, players
+from .pairing import RULES, Contender, Write
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(house_bots())
+
+
+async def contender(write: Write, name: str) -> Contender:
+    bot, warrior = _loaded(name)
+    bot_id = await write(lambda session: duels.bot_id(session, players.get(session, HOUSE).id, name))
+    return Contender(bot_id=bot_id, warrior=warrior, seat=_HouseSeat(bot))
+
+
+@cache
+def _loaded(name: str) -> tuple[type[Bot], corewars.Warrior]:
+    bot = load(house_bots()[name], f"{name}.py")
+    return bot, corewars.assemble(bot.warrior, rules=RULES.engine)
+
+
+class _HouseSeat:
+    def __init__(self, bot: type[Bot]) -> None:
+        self._driver = Driver(bot)
+        self._dice = random.getstate()
+
+    def send(self, message: str) -> None:
+        self._handle(message)
+
+    async def ask(self, tick: int, obs: str) -> str | Pass:
+        return self._handle(obs) or "missing"
+
+    def _handle(self, message: str) -> str | None:
+        # Games run side by side, and each bot takes the seeded `random` for its own.
+        others = random.getstate()
+        random.setstate(self._dice)
+        try:
+            return self._driver.handle(message)
+        finally:
+            self._dice = random.getstate()
+            random.setstate(others)
