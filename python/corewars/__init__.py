@@ -33,6 +33,9 @@ from ._workbench.tune import Candidate, Tuning, tune
 
 if _typing.TYPE_CHECKING:
     from ._client.client import Client
+    from ._duel.bot import Bot, Game
+    from ._duel.rules import DuelRules
+    from ._duel.table import Clock
 
 __all__ = [
     "ENGINE_VERSION",
@@ -42,17 +45,21 @@ __all__ = [
     "PRESETS",
     "AssemblyError",
     "Benchmark",
+    "Bot",
     "Candidate",
     "Cell",
     "Check",
     "Client",
+    "Clock",
     "Comparison",
     "CorewarsError",
     "Death",
     "Diagnostic",
+    "DuelRules",
     "Explanation",
     "Finding",
     "Forensics",
+    "Game",
     "Instruction",
     "LossGroup",
     "Match",
@@ -91,7 +98,13 @@ __all__ = [
 ]
 
 # Names that load on first use, so that a battle does not pay for them, with their modules.
-_ON_DEMAND = {"Client": "._client.client"}
+_ON_DEMAND = {
+    "Bot": "._duel.bot",
+    "Client": "._client.client",
+    "Clock": "._duel.table",
+    "DuelRules": "._duel.rules",
+    "Game": "._duel.bot",
+}
 
 # Hidden from type checkers, which would otherwise accept any name.
 if not _typing.TYPE_CHECKING:

@@ -13,9 +13,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from operator import index
 from types import ModuleType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
-VERSION = 1
+VERSION: Final = 1
+MAX_REPLY_BYTES: Final = 64 * 1024
 _BLANK = "DAT.F $0, $0"
 
 

@@ -13,9 +13,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from .._errors import CorewarsError
-
-VERSION: Final = 1
-MAX_REPLY_BYTES: Final = 64 * 1024
+from .bot import MAX_REPLY_BYTES as MAX_REPLY_BYTES
+from .bot import VERSION as VERSION
 
 Pass: TypeAlias = Literal["late", "missing", "malformed"]
 PASSES: Final[tuple[Pass, ...]] = ("late", "missing", "malformed")
