@@ -216,8 +216,33 @@ impl Mars {
         self.cells[address].into()
     }
 
+    pub(crate) fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
     pub fn core(&self) -> impl Iterator<Item = Instruction> {
         self.cells.iter().map(|&cell| cell.into())
+    }
+
+    /// Replaces a cell between two steps.
+    ///
+    /// # Panics
+    /// If the address or a field is outside the core, or the instruction is one for p-space.
+    pub fn set_cell(&mut self, address: usize, instruction: Instruction) {
+        assert!(u32::from(instruction.a.max(instruction.b)) < self.rules.core_size);
+        assert!(!matches!(instruction.opcode, Opcode::Ldp | Opcode::Stp));
+        self.cells[address] = Cell::new(instruction);
+    }
+
+    /// Replaces a living warrior's processes between two steps, the next to run first.
+    ///
+    /// # Panics
+    /// If the round is over, there are none or too many, or one is outside the core.
+    pub fn set_queue(&mut self, warrior: usize, queue: &[u16]) {
+        assert!(self.outcome.is_none());
+        assert!((1..=self.rules.max_processes as usize).contains(&queue.len()));
+        assert!(queue.iter().all(|&pc| u32::from(pc) < self.rules.core_size));
+        self.timeline.requeue(warrior, queue);
     }
 
     /// The addresses of a warrior's processes, the next to run first.

@@ -163,6 +163,17 @@ impl Timeline {
         steps
     }
 
+    /// Gives a living warrior another queue, which must not be empty. The order of play stays.
+    pub fn requeue(&mut self, warrior: usize, queue: &[u16]) {
+        let queues: Vec<(usize, Vec<u16>)> = self
+            .queues()
+            .map(|(owner, old)| {
+                (owner, if owner == warrior { queue.to_vec() } else { old.collect() })
+            })
+            .collect();
+        self.lay_out(&queues);
+    }
+
     /// Removes the mover, whose last process has just died, from a melee that goes on.
     pub fn bury(&mut self) {
         let living = self.queues().enumerate().filter(|(seat, _)| *seat != self.mover);

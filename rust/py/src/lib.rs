@@ -3,6 +3,7 @@
 //! Defaults, checks with helpful messages and documentation are in the Python package.
 
 mod batch;
+mod duel;
 mod inquire;
 mod play;
 mod program;
@@ -14,6 +15,8 @@ mod watch;
 mod _core {
     #[pymodule_export]
     use crate::batch::play_batch;
+    #[pymodule_export]
+    use crate::duel::Duel;
     #[pymodule_export]
     use crate::inquire::inquire;
     #[pymodule_export]

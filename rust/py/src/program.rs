@@ -39,6 +39,10 @@ impl Program {
         Self { program, dialect, core_size, warrior }
     }
 
+    pub fn code(&self) -> &[Instruction] {
+        &self.program.instructions
+    }
+
     /// The source line that is loaded at `address`, if the warrior loads at `position`.
     pub fn line(&self, position: u16, address: u16) -> Option<u32> {
         let offset = (u32::from(address) + self.core_size - u32::from(position)) % self.core_size;
