@@ -72,6 +72,15 @@ def test_the_moments_of_a_kill():
     )
 
 
+def test_a_bomb_is_the_bombers_though_its_victim_changes_a_field_of_it():
+    codes = ("mov 2, 101\njmp 0\ndat 0, 0", "nop <1\njmp 0")
+    pair = [corewars.assemble(code, "tiny") for code in codes]
+    assert corewars.Simulation(*pair, positions=(0, 100)).film().moments[1:] == (
+        Moment("fatal_write", 1, 1, 101, 0),
+        Moment("death", 2, 1, 101, 0),
+    )
+
+
 @pytest.mark.parametrize("touch", ["mov.i 100, 100", "add.ab #1, 100"])
 def test_a_line_that_an_unreadable_warrior_has_touched_is_not_named(touch):
     pair = [corewars.assemble(code, "tiny") for code in (f"jmp 1\n{touch}\njmp 0", "jmp 0")]
