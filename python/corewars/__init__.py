@@ -34,6 +34,8 @@ from ._workbench.tune import Candidate, Tuning, tune
 if _typing.TYPE_CHECKING:
     from ._client.client import Client
     from ._duel.bot import Bot, Game
+    from ._duel.local import Series, duel
+    from ._duel.process import BotError
     from ._duel.rules import DuelRules
     from ._duel.table import Clock
 
@@ -46,6 +48,7 @@ __all__ = [
     "AssemblyError",
     "Benchmark",
     "Bot",
+    "BotError",
     "Candidate",
     "Cell",
     "Check",
@@ -69,6 +72,7 @@ __all__ = [
     "Round",
     "RoundRef",
     "Rules",
+    "Series",
     "SettingsError",
     "Simulation",
     "Step",
@@ -84,6 +88,7 @@ __all__ = [
     "check",
     "compare",
     "declared_ruleset",
+    "duel",
     "explain",
     "gauntlet",
     "house",
@@ -100,10 +105,13 @@ __all__ = [
 # Names that load on first use, so that a battle does not pay for them, with their modules.
 _ON_DEMAND = {
     "Bot": "._duel.bot",
+    "BotError": "._duel.process",
     "Client": "._client.client",
     "Clock": "._duel.table",
     "DuelRules": "._duel.rules",
     "Game": "._duel.bot",
+    "Series": "._duel.local",
+    "duel": "._duel.local",
 }
 
 # Hidden from type checkers, which would otherwise accept any name.

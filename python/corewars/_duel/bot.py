@@ -160,7 +160,7 @@ class Game:
 
     @property
     def changed(self) -> list[Cell]:
-        """The visible cells that are not as the bot last saw them."""
+        """The visible cells that have changed or come into view. Blank ones may be left out."""
         return list(map(Cell._make, self._news))
 
     def offset(self, origin: int, target: int) -> int:
@@ -279,7 +279,7 @@ def load(source: str, filename: str = "bot.py") -> type[Bot]:
 class Driver:
     """Speaks the protocol for a bot, over any number of games: text in, text out.
 
-    `report` gets the traceback of each exception that the bot raises.
+    `report` gets the traceback of each exception that the bot raises, once in a game.
     """
 
     def __init__(self, bot: type[Bot], report: Callable[[str], object] | None = None) -> None:
@@ -288,6 +288,7 @@ class Driver:
         self._bot: Bot | None = None
         self._seed: int | None = None
         self._reply = ""
+        self._reported: set[str] = set()
         self.game: Game | None = None
 
     def join(self) -> str:
@@ -313,6 +314,7 @@ class Driver:
     def _start(self, start: dict[str, Any]) -> None:
         game = self.game = Game(start["rules"])
         self._bot, self._seed, self._reply = None, start["seed"], ""
+        self._reported.clear()
         random.seed(self._seed)
 
         def begin() -> None:
@@ -342,7 +344,9 @@ class Driver:
         try:
             call()
         except Exception as error:
-            self._report(f"{self._class.__name__} raised {when}:\n{_traceback(error)}")
+            if (text := _traceback(error)) not in self._reported:
+                self._reported.add(text)
+                self._report(f"{self._class.__name__} raised {when}:\n{text}")
             return False
         return True
 

@@ -10,6 +10,7 @@ import select
 import signal
 import sys
 import threading
+from pathlib import Path
 
 from .bot import MAX_REPLY_BYTES, VERSION, Driver, LoadError, load
 
@@ -27,7 +28,7 @@ def main() -> None:
 
     script = json.loads(messages.readline())
     sys.argv = [script["filename"]]
-    sys.path.insert(0, os.path.dirname(os.path.abspath(script["filename"])))
+    sys.path.insert(0, str(Path(script["filename"]).resolve().parent))
     try:
         driver = Driver(load(script["source"], script["filename"]))
     except LoadError as error:

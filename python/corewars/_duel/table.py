@@ -87,6 +87,7 @@ class Clock:
 async def play(referee: "Referee", seats: Sequence[Seat], clock: Clock) -> None:
     """Play a game from `start` to `end`. The referee then has its outcome and record."""
     loop = asyncio.get_running_loop()
+    referee.deadline_ms = clock.deadline_ms
     for number, seat in enumerate(seats):
         seat.send(referee.start(number))
     while not referee.over:

@@ -12,6 +12,7 @@ from .benchmark import benchmark
 from .check import check
 from .compare import compare
 from .debug import debug
+from .duel import duel
 from .explain import explain
 from .output import fail, show_diagnostics
 from .pmars import pmars
@@ -64,6 +65,7 @@ class _App(click.Group):
     commands=[
         assemble,
         battle,
+        duel,
         check,
         benchmark,
         compare,
