@@ -12,6 +12,8 @@ export interface Mark {
   seat: number;
   address: number;
   fatal?: boolean;
+  /** Marks where an order was aimed instead. */
+  order?: "done" | "refused";
 }
 
 interface Props {
@@ -78,13 +80,9 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
       />
       <svg viewBox={`0 0 ${VIEW} ${VIEW}`} aria-hidden>
         {shape === "ring" && <Dial size={size} />}
-        {marks.map(({ seat, address, fatal }, index) => (
-          <g key={index} className="core-mark" transform={place(geometry, address)}>
-            {fatal ? <path d="M-12-12 12 12M-12 12 12-12" /> : <circle r={REACH} />}
-            <rect x={REACH + 3} y={-REACH - 25} width={22} height={24} fill={colourOf(seat)} />
-            <text x={REACH + 14} y={-REACH - 6}>
-              {letterOf(seat)}
-            </text>
+        {marks.map((mark, index) => (
+          <g key={index} className="core-mark" transform={place(geometry, mark.address)}>
+            <Sign {...mark} />
           </g>
         ))}
         {named && (
@@ -100,6 +98,26 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
         </p>
       )}
     </div>
+  );
+}
+
+function Sign({ seat, fatal, order }: Mark) {
+  if (order)
+    return (
+      <path
+        className={`core-order ${order}`}
+        d={order === "done" ? "M0-9 9 0 0 9-9 0z" : "M-8-8 8 8M-8 8 8-8"}
+        color={colourOf(seat)}
+      />
+    );
+  return (
+    <>
+      {fatal ? <path d="M-12-12 12 12M-12 12 12-12" /> : <circle r={REACH} />}
+      <rect x={REACH + 3} y={-REACH - 25} width={22} height={24} fill={colourOf(seat)} />
+      <text x={REACH + 14} y={-REACH - 6}>
+        {letterOf(seat)}
+      </text>
+    </>
   );
 }
 

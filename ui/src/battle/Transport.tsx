@@ -13,12 +13,14 @@ export interface Jump {
 
 interface Props {
   playback: Playback;
+  /** The number by which the clock's 0 is known. */
+  first?: number;
   jumps?: readonly Jump[];
   /** More controls, at the end of the row. */
   children?: ReactNode;
 }
 
-export function Transport({ playback, jumps = [], children }: Props) {
+export function Transport({ playback, first = 0, jumps = [], children }: Props) {
   const { length, cycle, playing, speed, seek, step, toggle, setSpeed } = playback;
   const { unit, speeds, leap } = playback.pace;
   const shift = (by: number) => () => setSpeed(speeds[speeds.indexOf(speed) + by] ?? speed);
@@ -41,9 +43,10 @@ export function Transport({ playback, jumps = [], children }: Props) {
         <input
           type="range"
           aria-label={unit}
-          max={length}
-          value={cycle}
-          onChange={({ target }) => seek(target.valueAsNumber)}
+          min={first}
+          max={first + length}
+          value={first + cycle}
+          onChange={({ target }) => seek(target.valueAsNumber - first)}
         />
         {jumps.map(
           ({ key, cycle }) =>

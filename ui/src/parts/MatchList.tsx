@@ -73,7 +73,7 @@ function Line({
   );
 }
 
-function Side({ name, won }: { name?: string; won: boolean }) {
+export function Side({ name, won }: { name?: string; won: boolean }) {
   return (
     <span className={won ? css.won : undefined} title={name}>
       <bdi>{name}</bdi>

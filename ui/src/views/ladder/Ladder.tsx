@@ -5,10 +5,11 @@ import { Page, Panel } from "../../parts/layout";
 import { Pager, useCursor } from "../../parts/Pager";
 import { Loaded } from "../../parts/states";
 import { useParam } from "../../parts/useParam";
-import { Ratings } from "./Ratings";
+import { Ratings, subjectOf } from "./Ratings";
 import { Trends } from "./Trends";
 
-const BOARDS: Schema["Board"][] = ["warriors", "players", "models"];
+/** Live duels have a ladder, though they are no ruleset. */
+const DUEL = "duel";
 const CHARTED = 5;
 
 export default function Ladder() {
@@ -16,14 +17,15 @@ export default function Ladder() {
   const [, navigate] = useLocation();
   const [search] = useSearchParams();
   const rulesets = api.useQuery("get", "/api/rulesets");
-  const board = BOARDS.find((one) => one === search.get("board")) ?? "warriors";
-  const go = (ruleset: string, board: string) => navigate(`/ladder/${ruleset}?board=${board}`);
+  const go = (ruleset: string, board: string) =>
+    navigate(`/ladder/${ruleset}?board=${boardOf(ruleset, board)}`);
   return (
     <Page title="Ladder" kind="Ratings">
       <Loaded query={rulesets}>
         {(known) => {
           const ruleset = params.ruleset ?? known.default;
-          const names = known.rulesets.map(({ name }) => name);
+          const names = [...known.rulesets.map(({ name }) => name), DUEL];
+          const board = boardOf(ruleset, search.get("board"));
           return (
             <>
               <div className="row" style={{ justifyContent: "space-between" }}>
@@ -35,7 +37,7 @@ export default function Ladder() {
                 />
                 <Choices
                   label="Board"
-                  options={BOARDS}
+                  options={boardsOf(ruleset)}
                   chosen={board}
                   choose={(one) => go(ruleset, one)}
                 />
@@ -49,6 +51,14 @@ export default function Ladder() {
   );
 }
 
+const boardsOf = (ruleset: string) =>
+  [ruleset === DUEL ? "bots" : "warriors", "players", "models"] as const;
+
+function boardOf(ruleset: string, asked: string | null) {
+  const boards = boardsOf(ruleset);
+  return boards.find((one) => one === asked) ?? boards[0];
+}
+
 function Board({ ruleset, board }: { ruleset: string; board: Schema["Board"] }) {
   const cursor = useCursor("below");
   const [chart, setChart] = useParam("chart");
@@ -59,7 +69,7 @@ function Board({ ruleset, board }: { ruleset: string; board: Schema["Board"] }) 
     <Loaded query={query}>
       {(ladder) => {
         const rows = ladder[board] ?? [];
-        const subjects = rows.map((row) => String(row.warrior_id ?? row.name));
+        const subjects = rows.map(subjectOf);
         const picked = subjects.indexOf(chart);
         return (
           <>
@@ -86,6 +96,7 @@ function Board({ ruleset, board }: { ruleset: string; board: Schema["Board"] }) 
               <Ratings
                 board={board}
                 rows={rows}
+                ofDuels={ruleset === DUEL}
                 picked={picked}
                 pick={(index) => setChart(index === picked ? "" : (subjects[index] ?? ""))}
               />

@@ -10,12 +10,15 @@ type Row = Schema["RatingView"];
 interface Props {
   board: Schema["Board"];
   rows: readonly Row[];
+  ofDuels?: boolean;
   /** The row that is charted alone. */
-  picked: number;
-  pick: (index: number) => void;
+  picked?: number;
+  pick?: (index: number) => void;
 }
 
-export function Ratings({ board, rows, picked, pick }: Props) {
+export const subjectOf = (row: Row) => String(row.warrior_id ?? row.bot_id ?? row.name);
+
+export function Ratings({ board, rows, ofDuels, picked, pick }: Props) {
   const low = Math.min(...rows.map((row) => row.rating));
   const high = Math.max(...rows.map((row) => row.mu + 3 * row.sigma));
   const share = (span: number) => `${(100 * span) / (high - low)}%`;
@@ -48,7 +51,9 @@ export function Ratings({ board, rows, picked, pick }: Props) {
       ),
     },
     { title: "Games", className: "number optional", cell: (row) => whole(row.games) },
-    {
+  ];
+  if (pick)
+    columns.push({
       title: "Chart alone",
       cell: (row, index) => (
         <input
@@ -58,19 +63,24 @@ export function Ratings({ board, rows, picked, pick }: Props) {
           onChange={() => pick(index)}
         />
       ),
-    },
-  ];
+    });
   return (
     <>
       <Table
         rows={rows}
         columns={columns}
-        rowKey={(row) => row.warrior_id ?? row.name}
+        rowKey={subjectOf}
         empty={
           <span>
-            Nobody is rated yet. Ratings come from matches between different{" "}
-            {board === "models" ? "declared models" : "players"}, on{" "}
-            <Link href="/hills">hills</Link> and in tournaments.
+            Nobody is rated yet. Ratings come from {ofDuels ? "duels" : "matches"} between different{" "}
+            {board === "models" ? "declared models" : "players"}
+            {ofDuels ? (
+              "."
+            ) : (
+              <>
+                , on <Link href="/hills">hills</Link> and in tournaments.
+              </>
+            )}
           </span>
         }
       />
@@ -85,16 +95,19 @@ export function Ratings({ board, rows, picked, pick }: Props) {
 }
 
 function Subject({ board, row }: { board: Schema["Board"]; row: Row }) {
-  if (row.warrior_id != null)
-    return (
-      <>
-        <WarriorLink id={row.warrior_id} name={row.name} />{" "}
-        <span className="optional">{row.player && <PlayerLink name={row.player} />}</span>
-      </>
-    );
-  return board === "players" ? (
-    <PlayerLink name={row.name} />
-  ) : (
-    <bdi className="name">{row.name}</bdi>
+  if (board === "players") return <PlayerLink name={row.name} />;
+  return (
+    <>
+      {row.warrior_id == null ? (
+        <bdi className="name">{row.name}</bdi>
+      ) : (
+        <WarriorLink id={row.warrior_id} name={row.name} />
+      )}{" "}
+      {row.player && (
+        <span className="optional">
+          <PlayerLink name={row.player} />
+        </span>
+      )}
+    </>
   );
 }

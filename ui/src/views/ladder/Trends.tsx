@@ -13,6 +13,9 @@ export function ratingQuery(ruleset: string, board: Schema["Board"], subject: st
   });
 }
 
+const idOf = (game: Schema["RatingHistory"]["history"][number]) =>
+  game.match_id ?? game.duel_id ?? 0;
+
 interface Props {
   ruleset: string;
   board: Schema["Board"];
@@ -27,8 +30,8 @@ export function Trends({ ruleset, board, subjects }: Props) {
   if (failed) return <Failure error={failed.error} retry={failed.refetch} />;
   if (!ratings.length) return <Loading />;
 
-  const games = ratings.flatMap(({ history }) => history).sort((a, b) => a.match_id - b.match_id);
-  const times = new Map(games.map((game) => [game.match_id, game.at]));
+  const games = ratings.flatMap(({ history }) => history).sort((a, b) => idOf(a) - idOf(b));
+  const times = new Map(games.map((game) => [idOf(game), game.at]));
   const steps = new Map([...times.keys()].map((id, step) => [id, step]));
   const moments = [...times.values()];
   const series = ratings.map(({ name, history, mu, sigma }, index): Series => {
@@ -37,7 +40,7 @@ export function Trends({ ruleset, board, subjects }: Props) {
       ratings.length > 1
         ? ([step, skill.mu] as const)
         : ([step, skill.mu, skill.mu - skill.sigma, skill.mu + skill.sigma] as const);
-    const past = history.map((game) => point(steps.get(game.match_id) ?? 0, game));
+    const past = history.map((game) => point(steps.get(idOf(game)) ?? 0, game));
     past.sort(([a], [b]) => a - b);
     return { name, colour: colourOf(index), points: [...past, point(steps.size, { mu, sigma })] };
   });

@@ -7,6 +7,7 @@ import { Facts, Page, Panel } from "../../parts/layout";
 import { PlayerLink, WarriorLink } from "../../parts/links";
 import { Empty, Loaded, Loading } from "../../parts/states";
 import { Table } from "../../parts/Table";
+import { Versus } from "../../parts/Versus";
 import { Rounds } from "./Rounds";
 import "./match.css";
 
@@ -75,14 +76,6 @@ function Stored({ id }: { id: number }) {
 }
 
 const isPending = ({ status }: MatchView) => status === "queued" || status === "running";
-
-function Versus({ names: [first, second] }: { names: string[] }) {
-  return (
-    <span className="versus">
-      <bdi>{first}</bdi> <small>vs</small> <bdi>{second}</bdi>
-    </span>
-  );
-}
 
 function Tally({ match: { wins, ties } }: { match: MatchView }) {
   return (
