@@ -20,6 +20,9 @@ class Hybrid(corewars.Bot):
     """
 
     def on_tick(self, game: corewars.Game) -> None:
+        for process in game.processes[1:][:16]:
+            if not game.owns(process.address):  # captured
+                game.end(process)
         if not game.enemies:
             self.post_lookout(game)
             return

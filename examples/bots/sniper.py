@@ -32,13 +32,15 @@ class Sniper(corewars.Bot):
             return
         if game.enemies:
             code = gun(base, sorted(set(game.enemies))[:SHOTS])
+            # A scout on an enemy's cell has been captured, and may be made to breed and die.
+            recalled = [scout for scout in scouts if not game.owns(scout.address)]
         else:
-            code = patrol(game.core_size)
-            for scout in scouts[:SCOUTS]:
-                game.end(scout)
+            code, recalled = patrol(game.core_size), scouts
         for address, line in enumerate(code, base):
             game.write(address, line)
         game.redirect(gunner, base)
+        for scout in recalled[: game.orders_left]:
+            game.end(scout)
 
 
 def gun(base: int, targets: list[int]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Stays behind its imp gate and wipes the core. It keeps a spare process, to rebuild after a hit."""
+"""Wipes the core from behind an imp gate, and keeps a spare process to rebuild after a hit."""
 
 import corewars
 
