@@ -16,6 +16,7 @@ import corewars
 from . import bootstrap, datadir, identity
 from .identity import SPECTATOR, Caller
 from .runner.audit import Audit
+from .runner.duels import Lobby
 from .runner.engine import Engine, Stopping
 from .runner.feed import Feed
 from .runner.lane import Lane, Leash
@@ -67,6 +68,7 @@ class Arena:
         self._workbench = Lane(16, "workbench")
         # Frames are short, and would stutter behind any other work.
         self._frames = Lane(4, "frame")
+        self.lobby = Lobby(self.write, self.compute)
         self.open_call = Quota(
             "calls",
             per_player=MAX_OPEN_CALLS_PER_PLAYER,
@@ -109,9 +111,11 @@ class Arena:
         self._stopping.set()
         self._signals.close()
         self.feed.close()
+        self.lobby.stop()
 
     async def _close(self) -> None:
         self.stop()
+        await self.lobby.close()
         await asyncio.to_thread(self._workers.join)
         for pool in (self._frames, self._workbench, self._computers, self._writing, self._readers):
             await asyncio.to_thread(pool.shutdown)

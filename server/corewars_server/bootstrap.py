@@ -7,7 +7,7 @@ from sqlmodel import Session
 import corewars
 
 from . import datadir
-from .store import entries, players, warriors
+from .store import duels, entries, players, warriors
 from .store.database import Database
 from .store.lookup import by_name, count, every
 from .store.tables import Hill, Role, Ruleset, Visibility
@@ -43,6 +43,7 @@ def furnish(database: Database, data: Path) -> None:
             _enter_house(session, by_name(session, Hill, name), house.id)
         if not count(session, Hill, Hill.name == MELEE_HILL):
             _add_melee_hill(session)
+        duels.void(session, "the server stopped in mid-game")
     if new_token is not None:
         datadir.write_private(token_file, new_token)
 

@@ -11,7 +11,7 @@ import hypercorn.asyncio
 from . import datadir
 from .arena import Arena
 from .errors import ArenaError, StartupError
-from .settings import Settings
+from .settings import MAX_MESSAGE_BYTES, Settings
 from .transports import app, dashboard
 from .transports.guard import is_loopback
 from .transports.port import Port, PortConfig
@@ -19,7 +19,6 @@ from .transports.port import Port, PortConfig
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 2
-MAX_MESSAGE_BYTES = 4096
 
 
 def run(settings: Settings) -> None:

@@ -25,6 +25,7 @@ from ..settings import (
     SLOW_DUEL_DEADLINE_MS,
 )
 from ..store import duels
+from ..store.warriors import NAME_LENGTH
 from ..text import one_line, quoted
 from . import house_bots
 from .pairing import RULES, Contender, Write, play_pairing
@@ -74,9 +75,13 @@ class Entrant(Contender):
 
     caller: Caller
     name: str
+    source: str
     terms: Terms
     # Resolves once it has left the lobby: to None, or to why its games were cut short.
     done: asyncio.Future[ArenaError | None] = field(default_factory=asyncio.Future)
+
+    def is_bot(self, name: str, warrior: str) -> bool:
+        return (self.name, self.source) == (one_line(name, NAME_LENGTH), warrior)
 
 
 class Lobby:
@@ -93,7 +98,7 @@ class Lobby:
     ) -> Entrant:
         """Queue a bot for one pairing. Its seat then gets every message of every game."""
         _check(terms)
-        if not (name := one_line(name, 64)):
+        if not (name := one_line(name, NAME_LENGTH)):
             raise Invalid("invalid_name", "a bot needs a name")
         self._check_room(caller)
         code = await self._compute(caller, lambda: _assemble(caller, warrior))
@@ -101,7 +106,13 @@ class Lobby:
         # Others may have come in meanwhile.
         self._check_room(caller)
         entrant = Entrant(
-            bot_id=bot_id, warrior=code, seat=seat, caller=caller, name=name, terms=terms
+            bot_id=bot_id,
+            warrior=code,
+            seat=seat,
+            caller=caller,
+            name=name,
+            source=warrior,
+            terms=terms,
         )
         self._entrants.append(entrant)
         self._place(entrant)
@@ -110,9 +121,13 @@ class Lobby:
     def of(self, caller: Caller) -> list[Entrant]:
         return [one for one in self._entrants if one.caller.player_id == caller.player_id]
 
+    def is_waiting(self, entrant: Entrant) -> bool:
+        return entrant in self._waiting
+
     def withdraw(self, entrant: Entrant) -> None:
-        """Stop waiting. Games that have begun are played out, so leaving saves no rating."""
-        if entrant in self._waiting:
+        """A game that has begun is played out, as is a rated pairing: leaving saves no rating."""
+        entrant.has_left = True
+        if self.is_waiting(entrant):
             self._dismiss([entrant], None)
 
     def stop(self) -> None:
@@ -195,7 +210,9 @@ def _check(terms: Terms) -> None:
     if terms.opponent is None:
         for name in ("seed", "games", "deadline_ms"):
             if getattr(terms, name) != Terms.model_fields[name].default:
-                message = f"the server chooses {name} for a rated game: omit it, or name an opponent"
+                message = (
+                    f"the server chooses {name} for a rated game: omit it, or name an opponent"
+                )
                 raise Invalid("invalid_arguments", message)
     elif terms.opponent not in (known := [*house_bots.names(), SELF]):
         message = f"there is no opponent {quoted(terms.opponent)}; there are {', '.join(known)}"

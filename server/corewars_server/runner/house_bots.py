@@ -20,7 +20,9 @@ def names() -> tuple[str, ...]:
 
 async def contender(write: Write, name: str) -> Contender:
     bot, warrior = _loaded(name)
-    bot_id = await write(lambda session: duels.bot_id(session, players.get(session, HOUSE).id, name))
+    bot_id = await write(
+        lambda session: duels.bot_id(session, players.get(session, HOUSE).id, name)
+    )
     return Contender(bot_id=bot_id, warrior=warrior, seat=_HouseSeat(bot))
 
 

@@ -68,12 +68,14 @@ class Line:
             self._catch_up = None
             outbox.put_nowait(full_observation())
 
-    def disconnect(self, outbox: Outbox) -> None:
+    def disconnect(self, outbox: Outbox, if_gone: Callable[[], None]) -> None:
+        """`if_gone` is called unless the bot is soon back."""
         if outbox is self._outbox:
             self._outbox = None
             loop = asyncio.get_running_loop()
-            self._grace = loop.call_later(DUEL_RECONNECT_SECONDS, self._stop_waiting)
+            self._grace = loop.call_later(DUEL_RECONNECT_SECONDS, self._stop_waiting, if_gone)
 
-    def _stop_waiting(self) -> None:
+    def _stop_waiting(self, then: Callable[[], None]) -> None:
         self._gone = True
         self._mailbox.give_up("missing")
+        then()

@@ -33,6 +33,8 @@ class Contender:
     seat: Seat
     # Its games so far, with the one that is running.
     duel_ids: list[int] = field(default_factory=list)
+    # Set once it wants no more games. A rated pairing is played out all the same.
+    has_left: bool = False
     # While a game runs: the whole of what this side sees, for a bot that has lost track.
     full_observation: Callable[[], str] | None = None
 
@@ -52,10 +54,19 @@ async def play_pairing(
     timed = clock.tick_ms is not None
     first_leg: Duel | None = None
     for number in range(games):
+        if not rated and any(contender.has_left for contender in contenders):
+            return
         drawn = secrets.randbelow(corewars.MAX_SEED + 1)
         game_seed, side = series_game(drawn if seed is None else seed, number)
         duel = await write(
-            partial(duels.begin, bot_ids=bot_ids, rules=RULES, timed=timed, rated=rated, first_leg=first_leg)
+            partial(
+                duels.begin,
+                bot_ids=bot_ids,
+                rules=RULES,
+                timed=timed,
+                rated=rated,
+                first_leg=first_leg,
+            )
         )
         first_leg = None if first_leg else duel
         try:

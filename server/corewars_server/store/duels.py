@@ -1,8 +1,101 @@
 """Duels and their bots."""
 
+import json
+import zlib
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import cast
+
 from sqlmodel import Session, col, select
 
-from .tables import Duel, Duelist, Status
+from corewars._duel.referee import Record
+from corewars._duel.rules import DuelRules
+
+from ..errors import Conflict
+from ..settings import MAX_BOTS_PER_PLAYER, MAX_RATED_PAIRINGS_PER_DAY
+from . import ratings
+from .lookup import by_id, count
+from .tables import Bot, Duel, Duelist, DuelRecord, Status, now
+
+
+def bot_id(session: Session, player_id: int, name: str) -> int:
+    """Of a bot that connects, which is stored the first time."""
+    bot = session.exec(select(Bot).filter_by(player_id=player_id, name=name, version=0)).first()
+    if bot is None:
+        if count(session, Bot, Bot.player_id == player_id) >= MAX_BOTS_PER_PLAYER:
+            message = f"a player may have {MAX_BOTS_PER_PLAYER} bots: use the name of an old one"
+            raise Conflict("too_many_names", message, limit=MAX_BOTS_PER_PLAYER)
+        session.add(bot := Bot(player_id=player_id, name=name))
+        session.flush()
+    return bot.id
+
+
+def begin(
+    session: Session,
+    bot_ids: Sequence[int],
+    rules: DuelRules,
+    *,
+    timed: bool,
+    rated: bool,
+    first_leg: Duel | None,
+) -> Duel:
+    """A second leg is rated if its first was, so that both sides count or neither does."""
+    bots = [by_id(session, Bot, id) for id in bot_ids]
+    duel = Duel(
+        rules=rules.to_dict(),
+        timed=timed,
+        rated=first_leg.rated if first_leg else rated and _may_be_rated(session, *bots),
+        first_leg_id=first_leg.id if first_leg else None,
+        sides=[
+            Duelist(seat=seat, bot_id=bot.id, player_id=bot.player_id)
+            for seat, bot in enumerate(bots)
+        ],
+    )
+    session.add(duel)
+    return duel
+
+
+def _may_be_rated(session: Session, one: Bot, other: Bot) -> bool:
+    """The limit is on players, since a bot has only to change its name."""
+    lately = (
+        col(Duel.rated),
+        col(Duel.first_leg_id).is_(None),
+        Duel.created_at > now() - timedelta(days=1),
+        *(col(Duel.sides).any(col(Duelist.player_id) == bot.player_id) for bot in (one, other)),
+    )
+    rivals = one.player_id != other.player_id
+    return rivals and count(session, Duel, *lately) < MAX_RATED_PAIRINGS_PER_DAY
+
+
+def finish(session: Session, duel_id: int, record: Record) -> None:
+    duel, outcome = by_id(session, Duel, duel_id), record["outcome"]
+    assert outcome is not None
+    duel.status, duel.finished_at = Status.DONE, now()
+    duel.seed, duel.engine_version = record["seed"], record["engine_version"]
+    duel.winner, duel.end_reason, duel.ticks = outcome["winner"], outcome["reason"], outcome["tick"]
+    for side in duel.sides:
+        side.kills = outcome["kills"][side.seat]
+        side.passes = sum(isinstance(moves[side.seat], str) for moves in record["moves"])
+    session.add(DuelRecord(duel_id=duel_id, packed=zlib.compress(json.dumps(record).encode())))
+    if duel.rated:
+        ratings.rate_duel(session, duel)
+
+
+def void(session: Session, why: str, duel_id: int | None = None) -> None:
+    """End a running duel with no result; by default, all of them."""
+    query = select(Duel).filter_by(status=Status.RUNNING)
+    if duel_id is not None:
+        query = query.filter_by(id=duel_id)
+    for duel in session.exec(query).unique().all():
+        duel.status, duel.finished_at, duel.error, duel.rated = Status.ERROR, now(), why, False
+
+
+def record(session: Session, duel: Duel) -> Record:
+    stored = session.get(DuelRecord, duel.id)
+    if stored is None:
+        state = "still running" if duel.status is Status.RUNNING else "void"
+        raise Conflict("duel_not_done", f"duel {duel.id} is {state}, so it cannot be shown")
+    return cast(Record, json.loads(zlib.decompress(stored.packed)))
 
 
 def newest(

@@ -1,4 +1,4 @@
-"""The ASGI application: the guard in front of REST, MCP, OAuth and the live feed."""
+"""The ASGI application: the guard in front of REST, MCP, OAuth and the websockets."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
@@ -11,7 +11,7 @@ from ..arena import Arena
 from ..errors import Unauthorized
 from ..identity import Caller
 from ..settings import MAX_STALL_SECONDS
-from . import live, mcp, oauth, rest
+from . import duel_socket, live, mcp, oauth, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
 from .port import Port
@@ -36,7 +36,13 @@ def create(arena: Arena, port: Port) -> App:
             yield
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
-        send = _impatient(send, lambda: port.cut(scope["client"]))
+        def cut() -> None:
+            port.cut(scope["client"])
+
+        send = _impatient(send, cut)
+        if scope["type"] == "websocket" and scope["path"] == duel_socket.PATH:
+            await duel_socket.serve(arena, cut, scope, receive, send)
+            return
         if scope["type"] == "websocket":
             await _until_hang_up(partial(live.serve, arena), scope, receive, send)
             return

@@ -20,7 +20,7 @@ TRY_AGAIN_LATER = 1013
 
 async def serve(arena: Arena, scope: Scope, _receive: Receive, send: Send) -> None:
     if scope["path"] != PATH:
-        raise NotFound("not_found", f"the only websocket is {PATH}")
+        raise NotFound("not_found", f"the websockets are {PATH} and /ws/duel")
     with arena.audit.refusals(OPERATION):
         token = bearer_token(header(scope, "authorization"))
     caller = await arena.authenticate(token, OPERATION)

@@ -18,13 +18,14 @@ from ..views.export import ExportedMatch
 from ..views.film import FilmLabel
 from ..views.live import LiveEvent
 from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
+from .duels import DUEL_EXPORT, DUEL_SCENES
 from .export import EXPORT
 from .film import FILMS, Packed
 from .replay import REPLAY
 from .stream import Stream
 
 SCHEMAS = "#/components/schemas/{model}"
-ROUTES = (*REGISTRY.values(), REPLAY, *FILMS, EXPORT)
+ROUTES = (*REGISTRY.values(), REPLAY, *FILMS, EXPORT, DUEL_SCENES, DUEL_EXPORT)
 REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
 INDEX_PATH = "/api"
 HEALTH_PATH = "/api/health"
@@ -40,6 +41,7 @@ def openapi() -> dict[str, Any]:
         LiveEvent,
         ExportedMatch,
         FilmLabel,
+        DUEL_SCENES.result,
         *REPLAY_EVENTS,
         *(operation.result for operation in REGISTRY.values()),
     ]
@@ -130,6 +132,9 @@ def _result(operation: Operation) -> dict[str, Any]:
         names = [*(model.event for model in REPLAY_EVENTS), "error"]
         fields = {"event": {"enum": names}, "id": text, "data": text}
         schema = {"type": "object", "properties": fields, "required": ["event", "data"]}
+    elif operation is DUEL_EXPORT:
+        items = "Lines of JSON: a game, a tick for each that took orders, and an outcome."
+        schema = text
     else:
         items = f"Lines of JSON, each an {ExportedMatch.__name__}."
         schema = text

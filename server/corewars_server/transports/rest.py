@@ -21,7 +21,7 @@ from ..store.lookup import count
 from ..store.tables import Hill
 from ..text import quoted
 from ..views.about import Health
-from . import dashboard, discovery, reference
+from . import dashboard, discovery, duel_socket, reference
 from .film import Packed
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
 from .openapi import HEALTH_PATH, INDEX_PATH, KEY_HEADER, ROUTES, openapi
@@ -67,6 +67,10 @@ def create(arena: Arena) -> Quart:
     @app.get("/api/openapi.json")
     async def describe() -> dict[str, Any]:
         return openapi()
+
+    @app.get(duel_socket.SCHEMA_PATH)
+    async def duel_schema() -> dict[str, Any]:
+        return duel_socket.schema()
 
     @app.after_request
     async def protect(response: Response) -> Response:

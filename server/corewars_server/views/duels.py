@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from corewars._duel.record import Scene
+
 from ..store.tables import Status
 from .stored import optional
 
@@ -36,3 +38,12 @@ class DuelView(DuelBrief):
     seed: int | None = optional("Once done, if you played or may read both warriors.")
     engine_version: int | None = optional("Once done.")
     error: str | None = optional("Why the game is void.")
+
+
+class DuelScenes(BaseModel):
+    duel_id: int
+    core_size: int
+    scenes: list[Scene] = Field(
+        description="One for each tick that took orders, and one for the end. The instruction of "
+        "a write is (hidden) unless that side is yours, or both are yours or the house's."
+    )

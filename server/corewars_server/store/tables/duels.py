@@ -39,7 +39,9 @@ class Duelist(SQLModel, table=True):
 class Duel(Row, table=True):
     """One game. Nothing that the fog hides is stored until it is over."""
 
-    status: Status = Field(default=Status.RUNNING, sa_type=words(Status), index=True)
+    __table_args__ = (Index(None, "status", "id"), Index(None, "rated", "created_at"))
+
+    status: Status = Field(default=Status.RUNNING, sa_type=words(Status))
     rules: dict[str, Any] = Field(sa_type=JSON)
     timed: bool
     rated: bool = False

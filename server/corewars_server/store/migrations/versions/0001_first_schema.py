@@ -35,7 +35,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_duel")),
     )
     with op.batch_alter_table("duel", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_duel_status"), ["status"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_duel_rated_created_at"), ["rated", "created_at"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_duel_status_id"), ["status", "id"], unique=False)
 
     op.create_table(
         "player",
