@@ -8,7 +8,7 @@ Role = Literal["spectator", "player", "admin", "house", "imported"]
 CallOutcome = Literal["accepted", "refused"]
 Hidden = Literal["(hidden)"]
 Withheld = Literal["(hidden)", "(with detail)"]
-Board = Literal["warriors", "players", "models"]
+Board = Literal["warriors", "bots", "players", "models"]
 Visibility = Literal["open", "forensics", "closed"]
 TournamentFormat = Literal["round_robin", "elimination", "swiss"]
 Rounds = int | Literal["all"]
@@ -317,6 +317,7 @@ class StoredRound(TypedDict):
 class Rating(TypedDict):
     rank: int
     warrior_id: NotRequired[int]
+    bot_id: NotRequired[int]
     name: str
     player: NotRequired[str]
     rating: float
@@ -328,13 +329,15 @@ class Rating(TypedDict):
 
 class Ladder(TypedDict):
     warriors: NotRequired[list[Rating]]
+    bots: NotRequired[list[Rating]]
     players: NotRequired[list[Rating]]
     models: NotRequired[list[Rating]]
     next_before_ids: dict[str, int]
 
 
 class RatedGame(TypedDict):
-    match_id: int
+    match_id: NotRequired[int]
+    duel_id: NotRequired[int]
     at: str
     opponent: str
     result: Literal["win", "draw", "loss"]
@@ -345,6 +348,7 @@ class RatedGame(TypedDict):
 
 class Rated(TypedDict):
     name: str
+    bot_id: NotRequired[int]
     warrior_id: NotRequired[int]
     player: NotRequired[str]
 
@@ -361,6 +365,43 @@ class RatingHistory(Rating):
     ruleset: str
     head_to_head: NotRequired[HeadToHead]
     history: list[RatedGame]
+
+
+class DuelSide(TypedDict):
+    bot_id: int
+    name: str
+    player: str
+    kills: NotRequired[int]
+    passes: NotRequired[int]
+
+
+class DuelBrief(TypedDict):
+    id: int
+    status: Status
+    sides: list[DuelSide]
+    result: NotRequired[Literal["win", "draw"]]
+    winner: NotRequired[int]
+    end_reason: NotRequired[str]
+    ticks: NotRequired[int]
+    rated: bool
+    created_at: str
+
+
+class Duels(TypedDict):
+    duels: list[DuelBrief]
+
+
+class StoredDuel(DuelBrief):
+    rules: dict[str, Any]
+    clock: Literal["lockstep", "timed"]
+    first_leg_id: NotRequired[int]
+    seed: NotRequired[int]
+    engine_version: NotRequired[int]
+    error: NotRequired[str]
+
+
+class DuelScenes(TypedDict):
+    scenes: list[dict[str, Any]]
 
 
 class TournamentBrief(TypedDict):

@@ -41,6 +41,7 @@ REPLIES = {
     "get_match": replies.StoredMatch,
     "wait_for_match": replies.StoredMatch,
     "get_ladder": replies.Ladder,
+    "list_duels": replies.Duels,
     "list_tournaments": replies.Tournaments,
     "get_tournament": replies.Tournament,
     "enter_tournament": replies.TournamentBrief,

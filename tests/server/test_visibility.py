@@ -123,6 +123,8 @@ def calls(world):
             {"warrior_id": newcomer, "hill": "tiny"},
             {"warrior_id": secret, "hill": "88"},
         ],
+        "list_duels": [{"owner": world.owner.name}],
+        "get_duel": [{"duel_id": 1}],
         "list_tournaments": [{}],
         "get_tournament": [{"tournament_id": world.cup, "stage": 1, "detail": d} for d in both],
         "enter_tournament": [

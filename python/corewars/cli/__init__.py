@@ -23,9 +23,11 @@ from .tune import tune
 # Commands that are imported on use, so that a battle does not pay for them, with their modules.
 _ON_DEMAND = {
     "audit": "records",
+    "bot": "bot",
     "challenge": "matches",
     "completion": "completion",
     "declare-model": "players",
+    "duels": "duels",
     "enter": "hills",
     "entry": "hills",
     "export": "records",
