@@ -127,7 +127,7 @@ def _scene(referee: Referee) -> Scene:
         SideScene(
             origin=duel.positions[seat],
             processes=sorted(duel.processes(seat)),
-            kills=duel.kills()[seat],
+            kills=referee.kills[seat],
             visible=referee.visions[seat].absolute_ranges(),
             actions=[],
             refused=[],

@@ -84,6 +84,7 @@ class Referee:
 
     Attributes:
         tick: How many ticks have run. Observations and replies carry this number.
+        kills: For each seat, those that count.
         refused: For each seat, what was refused of its last actions.
         duel: The whole truth, which is not for bots or for the spectators of a running game.
     """
@@ -111,6 +112,7 @@ class Referee:
         self.duel = _core.Duel(rules.engine.native, programs, self.seed, self.side)
         self.outcome: Outcome | None = None
         self.tick = 0
+        self.kills = [0, 0]
         self.refused: list[list[Refusal]] = [[], []]
         self._moves: list[list[Move]] = []
         self._spent = [0, 0]
@@ -152,7 +154,7 @@ class Referee:
             cells=self.duel.seen(seat) if full else self._news[seat],
             processes=vision.processes,
             enemies=vision.enemies,
-            kills=self.duel.kills()[seat],
+            kills=self.kills[seat],
             orders_left=self._allowance(seat),
             refused=self.refused[seat],
             passed=last if isinstance(last, str) else None,
@@ -239,11 +241,15 @@ class Referee:
 
     def _run_tick(self) -> None:
         self.tick += 1
+        before = self.duel.kills()
         ended = self.duel.run_through(self.tick * self.rules.tick_cycles)
+        for seat, after in enumerate(self.duel.kills()):
+            fresh = after - before[seat]
+            self.kills[seat] += min(fresh, self.rules.max_kills or fresh)
         if ended is None:
             return
         survivors, cycle = ended
-        first, second = self.duel.kills()
+        first, second = self.kills
         verdict: tuple[int | None, Ending] = None, "time"
         if survivors != 0b11:
             verdict = survivors >> 1, "elimination"

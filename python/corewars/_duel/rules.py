@@ -20,7 +20,9 @@ _RANGES = {
     "radius_doubles_every": (0, 1000),
     "max_actions": (0, 256),
     "action_budget": (0, 256_000),
+    "max_kills": (1, _core.MAX_CYCLES),
 }
+_OPTIONAL = ("action_budget", "max_kills")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +37,8 @@ class DuelRules:
         radius_doubles_every: In ticks, or 0 for never.
         max_actions: For each tick. The rest are cut off.
         action_budget: How many actions a side may have carried out in a game, if there is a limit.
+        max_kills: How many kills count for a side in a tick, if there is a limit. Without one, a
+            captured process can be made to breed and die for hundreds.
         kills_break_ties: Whether more kills wins at the time limit.
     """
 
@@ -50,12 +54,13 @@ class DuelRules:
     radius_doubles_every: int = 3
     max_actions: int = 32
     action_budget: int | None = None
+    max_kills: int | None = 4
     kills_break_ties: bool = True
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():
             value = getattr(self, name)
-            if value is not None or name != "action_budget":
+            if value is not None or name not in _OPTIONAL:
                 object.__setattr__(self, name, whole_number(name, value, low, high))
         if not isinstance(self.kills_break_ties, bool):
             raise SettingsError(

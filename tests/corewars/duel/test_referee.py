@@ -259,6 +259,16 @@ def test_a_kill_is_an_enemy_process_on_an_own_dat(bomb, ties, verdict):
     assert json.loads(referee.end(1))["result"] == ("draw" if winner is None else "loss")
 
 
+def test_only_so_many_kills_count_in_a_tick():
+    def kills(limit):
+        rules = DuelRules(core_size=200, ticks=3, max_kills=limit)
+        referee = Referee(["mov 2, 102\njmp 0\ndat 0", "spl 2\njmp -1"], rules, 1)
+        return [order(referee)["kills"] for _ in range(2)]
+
+    assert kills(4) == [8, 12]
+    assert kills(None)[0] > 600
+
+
 @pytest.mark.parametrize(
     "reply",
     [
@@ -299,6 +309,7 @@ def test_a_hostile_reply_is_no_more_than_a_pass(reply):
         {"radius": None},
         {"core_size": "8000"},
         {"action_budget": -1},
+        {"max_kills": 0},
         {"kills_break_ties": 1},
         {"tick_cycles": 10**7},
         {"fog": 1},
