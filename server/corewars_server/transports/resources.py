@@ -1,4 +1,4 @@
-"""MCP resources: a Redcode primer for each ruleset, and the strategy guide."""
+"""MCP resources: a Redcode primer for each ruleset, the strategy guide and the rules of duels."""
 
 from typing import Any
 
@@ -9,17 +9,22 @@ from ..arena import Arena
 from ..errors import ArenaError, NotFound
 from ..identity import Caller
 from ..operations import REGISTRY, invoke
+from ..operations.duelling import PRIMER as DUEL_PRIMER
 from ..text import quoted
 from .discovery import page
 
 PRIMERS = "corewars://primer/"
 STRATEGY = "corewars://strategy"
+DUELS = "corewars://duels"
 MARKDOWN = "text/markdown"
 
 
 async def listed(arena: Arena, caller: Caller) -> types.ListResourcesResult:
     guide = "The kinds of warrior, with examples, and what to try after a loss."
-    found = [(STRATEGY, "Strategy guide", guide)]
+    found = [
+        (STRATEGY, "Strategy guide", guide),
+        (DUELS, "Duels", "How to command a warrior live."),
+    ]
     for ruleset in (await _call(arena, caller, "list_rulesets"))["rulesets"]:
         name = ruleset["name"]
         found.append((PRIMERS + name, f"Redcode primer: {name}", f"How to write for {name}."))
@@ -34,12 +39,14 @@ async def listed(arena: Arena, caller: Caller) -> types.ListResourcesResult:
 async def read(arena: Arena, caller: Caller, uri: str) -> types.ReadResourceResult:
     if uri == STRATEGY:
         text = page("strategy.md")
+    elif uri == DUELS:
+        text = DUEL_PRIMER
     elif uri.startswith(PRIMERS):
         rules = await _call(arena, caller, "get_rules", ruleset=uri.removeprefix(PRIMERS))
         examples = "".join(f"\n```redcode\n{source}```\n" for source in rules["examples"])
         text = f"# Redcode for {rules['name']}\n\n{rules['primer']}{examples}"
     else:
-        message = f"there is no resource {quoted(uri)}: try {STRATEGY} or {PRIMERS}RULESET"
+        message = f"there is no resource {quoted(uri)}: try {STRATEGY}, {DUELS} or {PRIMERS}RULESET"
         raise _refusal(NotFound("unknown_resource", message))
     contents = types.TextResourceContents(uri=uri, text=text, mime_type=MARKDOWN)
     return types.ReadResourceResult(contents=[contents])
