@@ -6,12 +6,17 @@ python benchmarks/duels.py
 import argparse
 import time
 from itertools import pairwise
+from pathlib import Path
 from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 
 import corewars
 
+# Bots that give no orders and whose games go the distance: one quiet, one that paints the core.
+LASTING = {"sitter": "jmp 0", "imp": "mov 0, 1"}
 
-def measure(first: str, second: str, games: int) -> None:
+
+def measure(first: str | Path, second: str | Path, games: int) -> None:
     ends: list[float] = []
     began = time.perf_counter()
     series = corewars.duel(
@@ -21,7 +26,8 @@ def measure(first: str, second: str, games: int) -> None:
     times = [1000 * (end - start) for start, end in pairwise(ends)]
     ticks = median(len(game["moves"]) for game in series.games)
     print(
-        f"{first} against {second}: median {median(times):.1f} ms a game of {ticks:.0f} exchanges,"
+        f"{' against '.join(series.names)}:"
+        f" median {median(times):.1f} ms a game of {ticks:.0f} exchanges,"
         f" 95% within {quantiles(times, n=20)[-1]:.1f} ms;"
         f" start-up and first game {1000 * (ends[0] - began):.0f} ms"
     )
@@ -33,3 +39,8 @@ if __name__ == "__main__":
     games = parser.parse_args().games
     for pair in [("idle", "idle"), ("sniper", "idle"), ("hybrid", "turtle")]:
         measure(*pair, games)
+    with TemporaryDirectory() as folder:
+        for name, warrior in LASTING.items():
+            path = Path(folder, f"{name}.py")
+            path.write_text(f"import corewars\nclass {name}(corewars.Bot): warrior = {warrior!r}")
+            measure(path, path, games)

@@ -7,14 +7,14 @@ import tokenize
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from .._arguments import Progress, match_seed
 from .._errors import AssemblyError, SettingsError, whole_number
-from .._warrior import assemble
+from .._warrior import Warrior, assemble
 from .house import house_bots
 from .messages import PASSES, Pass
 from .process import PYTHON_HOST, BotError, ProcessSeat, Script
@@ -111,6 +111,18 @@ def read_script(bot: str | os.PathLike[str]) -> Script:
         raise BotError(f"cannot read {path} as Python: {error}") from None
 
 
+def assemble_warrior(script: Script, warrior: str, rules: DuelRules) -> Warrior:
+    """A bot's warrior. Errors point into the bot's file, if the Redcode stands there as it is."""
+    try:
+        return assemble(warrior, rules.engine)
+    except AssemblyError as error:
+        if not warrior or script.source.count(warrior) != 1:
+            raise AssemblyError(error.errors, f"{script.filename}'s warrior") from None
+        above = script.source.partition(warrior)[0].count("\n")
+        moved = (replace(one, line=one.line + above) for one in error.errors)
+        raise AssemblyError(moved, script.filename) from None
+
+
 async def _series(
     seats: Sequence[ProcessSeat],
     games: int,
@@ -128,10 +140,7 @@ async def _series(
             if isinstance(join, BaseException):
                 raise join
             joins.append(join)
-            try:
-                warriors.append(assemble(join["warrior"], rules.engine))
-            except AssemblyError as error:
-                raise AssemblyError(error.errors, f"{seat.script.filename}'s warrior") from None
+            warriors.append(assemble_warrior(seat.script, join["warrior"], rules))
         for number in range(games):
             await asyncio.gather(*(seat.prepare_game() for seat in seats))
             referee = Referee(warriors, rules, *series_game(seed, number))
