@@ -133,6 +133,8 @@ def test_every_operation_has_a_method():
     called = set(map(shape, re.findall(r'"([A-Z]+ /api/[^"]*)"', source)))
     # Films are for the dashboard.
     served = {shape(f"{one.method} {one.path}") for one in ROUTES if one not in FILMS}
+    # Playing a duel by calls is for agents. A program is a `Bot`.
+    served = {route for route in served if "/api/me/duel" not in route}
     assert called == served | {"GET /api/health"}
 
 

@@ -121,4 +121,5 @@ def test_every_other_change_gives_its_retry_the_same_reply(server, alice, bob):
     files = [{"name": "good.red", "source": SITTER}, {"name": "bad.red", "source": "what 1"}]
     twice(admin, "import_warriors", hill="club", files=files)
     twice(admin, "revoke_tokens", name=bob.name)
-    assert untried == {"create_player", "issue_token", "register"}
+    # A duel's replies count down the seconds, so test_duelling.py retries those.
+    assert untried == {"create_player", "issue_token", "register", "join_duel", "give_orders"}
