@@ -156,6 +156,7 @@ def test_two_players_play_both_sides_on_new_seeds_and_are_rated(server, alice, b
             (end["duel_id"], "win") for end in won
         ]
     assert refusal(bob.get_rating, ruleset="94", board="players", subject=bob.name).status == 404
+    assert "bots" in refusal(bob.get_ladder, ruleset="duel", board="warriors").message
 
 
 def test_the_house_steps_in_and_one_pair_of_players_is_rated_only_so_often(alice, join):

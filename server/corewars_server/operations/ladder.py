@@ -91,7 +91,7 @@ async def get_ladder(call: Call, args: GetLadder) -> Ladder:
     A rating is provisional under 20 games. The ruleset "duel" gives the bots of live duels."""
 
     def load(session: Session) -> Ladder:
-        ruleset = _ruleset(session, args.ruleset)
+        ruleset = _ruleset(session, args.ruleset, args.board)
         below = _cursor(session, ruleset, args)
         only = below.board if below else args.board
         view = Ladder(ruleset=_name(ruleset), next_before_ids={})
@@ -113,7 +113,7 @@ async def get_rating(call: Call, args: GetRating) -> RatingHistory:
     newest first. With versus, get the head-to-head record against that opponent."""
 
     def load(session: Session) -> RatingHistory:
-        ruleset = _ruleset(session, args.ruleset)
+        ruleset = _ruleset(session, args.ruleset, args.board)
         rating = _find(session, ruleset, args.board, args.subject)
         rival = _find(session, ruleset, args.board, args.versus) if args.versus else None
         if rival is rating:
@@ -130,8 +130,12 @@ async def get_rating(call: Call, args: GetRating) -> RatingHistory:
     return await call.arena.read(load)
 
 
-def _ruleset(session: Session, name: str) -> Ruleset | None:
-    return None if name.lower() == DUEL_LADDER else by_name(session, Ruleset, name)
+def _ruleset(session: Session, name: str, board: Board | None) -> Ruleset | None:
+    if name.lower() != DUEL_LADDER:
+        return by_name(session, Ruleset, name)
+    if board is Board.WARRIORS:
+        raise Invalid("invalid_arguments", "board: duels rate bots, not warriors: ask for bots")
+    return None
 
 
 def _name(ruleset: Ruleset | None) -> str:

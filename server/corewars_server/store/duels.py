@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import cast
 
+from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, select
 
 from corewars._duel.referee import Record
@@ -57,10 +58,10 @@ def begin(
 
 def _may_be_rated(session: Session, one: Bot, other: Bot) -> bool:
     """The limit is on players, since a bot has only to change its name."""
-    lately = (
-        col(Duel.rated),
+    lately: tuple[ColumnElement[bool], ...] = (
+        col(Duel.rated) == true(),
         col(Duel.first_leg_id).is_(None),
-        Duel.created_at > now() - timedelta(days=1),
+        col(Duel.created_at) > now() - timedelta(days=1),
         *(col(Duel.sides).any(col(Duelist.player_id) == bot.player_id) for bot in (one, other)),
     )
     rivals = one.player_id != other.player_id

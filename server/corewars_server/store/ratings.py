@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -95,7 +96,7 @@ def _ratings(
 
 def _changes(
     session: Session,
-    game: dict[str, int],
+    game: dict[str, Any],
     ours: dict[Board, Rating],
     theirs: dict[Board, Rating],
     lead: int,
