@@ -11,6 +11,7 @@ from server.test_docs import blocks
 import corewars
 from corewars_server.operations import REGISTRY
 from corewars_server.store.tables import Role
+from corewars_server.transports.openapi import ROUTES
 
 
 class Page(HTMLParser):
@@ -36,7 +37,8 @@ def test_llms_txt_has_a_players_operations_and_working_links(server):
     assert response.text.startswith("# corewars\n\n> ")
     listed = set(re.findall(r"^- (\w+)\(", response.text, re.MULTILINE))
     playable = {name for name, operation in REGISTRY.items() if Role.PLAYER in operation.roles}
-    assert listed == playable | {"replay_round", "film_round", "film_trial", "export_matches"}
+    assert listed == playable | {route.name for route in ROUTES if route.name not in REGISTRY}
+    assert "replay_round" in listed
     links = re.findall(r"\]\((.+?)\)", response.text)
     assert links
     for link in links:

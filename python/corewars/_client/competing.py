@@ -5,12 +5,16 @@ from ..replies import Board, TournamentBrief
 from .calls import Calls
 
 
+def usual_board(ruleset: str) -> Board:
+    return "bots" if ruleset == "duel" else "warriors"
+
+
 class Competing(Calls):
     def ladder(
-        self, ruleset: str, board: Board = "warriors", *, limit: int | None = None
+        self, ruleset: str, board: Board | None = None, *, limit: int | None = None
     ) -> list[replies.Rating]:
         """A ruleset's warriors, players or models, best first: all, or the first `limit`."""
-        route = "GET /api/ladder/{ruleset}"
+        route, board = "GET /api/ladder/{ruleset}", board or usual_board(ruleset)
         return self._pages(replies.Ladder, route, board, limit, ruleset=ruleset, board=board)[board]
 
     def rating(

@@ -8,7 +8,7 @@ from sqlmodel import Session
 import corewars
 
 from ..errors import Conflict, Invalid, NotFound
-from ..settings import DEFAULT_RULESET, MAX_CORE_SIZE, MAX_ROUNDS
+from ..settings import DEFAULT_RULESET, DUEL_LADDER, MAX_CORE_SIZE, MAX_ROUNDS
 from ..store import entries, standings
 from ..store.lookup import by_name, count
 from ..store.tables import Hill, Ruleset, Visibility
@@ -57,6 +57,8 @@ async def create_ruleset(call: Call, args: CreateRuleset) -> RulesetBrief:
 
     def create(session: Session) -> RulesetBrief:
         _require_unused(session, Ruleset, args.name)
+        if args.name == DUEL_LADDER:
+            raise Conflict("name_taken", f"{DUEL_LADDER} is the name of the duels' ladder")
         preset = by_name(session, Ruleset, args.preset)
         ruleset = Ruleset(
             name=args.name,
