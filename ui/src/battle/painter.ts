@@ -16,7 +16,9 @@ export interface Picture {
 /** Each owner has a row of shades: from a write just made to an old one, and last a process. */
 const AGES = 24;
 const ROW = AGES + 1;
+/** In the row of nobody's cells. Amid fog, those in view are drawn lighter. */
 const FOG = 1;
+const CLEARING = 2;
 const PALETTE = palette();
 
 /** Knows the pixels of each cell, and repaints only the cells whose shade has changed. */
@@ -80,14 +82,16 @@ export class Painter {
         wanted[addresses[at]!] = (seat + 1) * ROW + AGES;
     });
     if (visible)
-      for (let cell = 0; cell < wanted.length; cell++) if (!visible[cell]) wanted[cell] = FOG;
+      for (let cell = 0; cell < wanted.length; cell++)
+        wanted[cell] = visible[cell] ? wanted[cell]! || CLEARING : FOG;
   }
 }
 
 function palette(): Int32Array {
   const colours = new Int32Array((WARRIOR_COLOURS.length + 1) * ROW);
   colours[0] = blend("#1f1f26", 1, 0);
-  colours[FOG] = blend("#0c0c0f", 1, 0);
+  colours[FOG] = blend("#131318", 1, 0);
+  colours[CLEARING] = blend("#3a3a44", 1, 0);
   WARRIOR_COLOURS.forEach((colour, seat) => {
     const row = (seat + 1) * ROW;
     for (let age = 0; age < AGES; age++) {

@@ -36,8 +36,8 @@ function Chart({ names, sights, tick, title }: Props & { title: keyof typeof MEA
         const note = sights[0]!.sides[seat]!.inside
           ? ""
           : points.length
-            ? " in view:"
-            : " unknown:";
+            ? " (in view)"
+            : " (unknown)";
         return { name: `${letterOf(seat)}${note} ${name}`, colour: colourOf(seat), points };
       }),
     [names, sights, title],

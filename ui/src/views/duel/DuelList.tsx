@@ -7,20 +7,25 @@ import css from "../../parts/MatchList.module.css";
 import { Pager, useCursor } from "../../parts/Pager";
 import { Empty, Loaded } from "../../parts/states";
 
-/** The live feed tells of a duel's end, but not of its start. */
-const POLL_MS = 3000;
+const LISTS = {
+  // The live feed tells of a duel's end, but not of its start.
+  running: { title: "Running now", empty: "No duel is running.", limit: 8, poll: 3000 },
+  done: { title: "Recent duels", empty: "No duel has been played.", limit: 16, poll: false },
+} as const;
 
-/** Running and finished duels, newest first. */
-export function DuelList() {
-  const cursor = useCursor("duels");
+/** Newest first. */
+export function DuelList({ status }: { status: keyof typeof LISTS }) {
+  const { title, empty, limit, poll } = LISTS[status];
+  const cursor = useCursor(status);
   const query = api.useQuery(
     "get",
     "/api/duels",
-    { params: { query: { limit: 20, before_id: cursor.before } } },
-    { placeholderData: keepPreviousData, refetchInterval: POLL_MS },
+    { params: { query: { status, limit, before_id: cursor.before } } },
+    { placeholderData: keepPreviousData, refetchInterval: poll },
   );
+  const key = status === "done" && <span className="label">Kills, and an arrow to the winner</span>;
   return (
-    <Panel title="Recent duels" aside={<span className="label">kills · kills</span>}>
+    <Panel title={title} aside={key}>
       <Loaded query={query}>
         {({ duels, next_before_id }) => (
           <>
@@ -28,12 +33,12 @@ export function DuelList() {
               <ol className={css.list}>
                 {duels.map((duel) => (
                   <li key={duel.id}>
-                    <Line duel={duel} />
+                    <Line {...duel} />
                   </li>
                 ))}
               </ol>
             ) : (
-              <Empty>No duel has been played.</Empty>
+              <Empty>{empty}</Empty>
             )}
             <Pager cursor={cursor} next={next_before_id} />
           </>
@@ -43,23 +48,14 @@ export function DuelList() {
   );
 }
 
-function Line({
-  duel: { id, status, sides, winner, result, ticks },
-}: {
-  duel: Schema["DuelBrief"];
-}) {
+function Line({ id, sides, winner, result, ticks }: Schema["DuelBrief"]) {
+  const arrow = winner == null ? "=" : "◂▸"[winner];
   return (
     <Link href={`/duels/${id}`} className={css.line}>
       <span className="dim">#{id}</span>
       <Side name={sides[0]?.name} won={winner === 0} />
       <span className={css.result}>
-        {status === "error" ? (
-          "void"
-        ) : result ? (
-          sides.map(({ kills }) => kills).join(winner === 0 ? " ◂ " : winner === 1 ? " ▸ " : " = ")
-        ) : (
-          <b className="accent">running</b>
-        )}
+        {result ? sides.map(({ kills }) => kills).join(` ${arrow} `) : <b className="accent">vs</b>}
       </span>
       <Side name={sides[1]?.name} won={winner === 1} />
       <span className="dim">{ticks != null && `tick ${ticks}`}</span>

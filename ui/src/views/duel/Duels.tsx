@@ -11,7 +11,10 @@ export default function Duels() {
   return (
     <Page title="Duels" kind="Bots in command, under fog of war">
       <div className="columns" style={{ "--column": "36rem" } as CSSProperties}>
-        <DuelList />
+        <div className="stack">
+          <DuelList status="running" />
+          <DuelList status="done" />
+        </div>
         <div className="stack">
           <Leaders />
           <HowToPlay />

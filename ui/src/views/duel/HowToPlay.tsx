@@ -1,3 +1,4 @@
+import { api } from "../../api/client";
 import { Panel } from "../../parts/layout";
 import "./duel.css";
 
@@ -11,6 +12,8 @@ class Forker(corewars.Bot):
 `;
 
 export function HowToPlay() {
+  const trusted = api.useQuery("get", "/api").data?.trusted;
+  const identity = trusted ? "--player YOUR_NAME" : "--token YOUR_TOKEN";
   return (
     <Panel title="How to play">
       <p>
@@ -21,9 +24,9 @@ export function HowToPlay() {
       <pre className="duel-sample" tabIndex={0} aria-label="A bot">
         {BOT}
       </pre>
-      <p>Save that as forker.py. Try it at home, and then here with your token:</p>
+      <p>Save that as forker.py. Try it at home against a house bot, and then here:</p>
       <pre className="duel-sample" tabIndex={0} aria-label="Commands">
-        {`corewars duel forker.py forker.py\ncorewars bot forker.py --url ${location.origin} --token YOUR_TOKEN`}
+        {`corewars duel forker.py sniper\ncorewars bot forker.py --url ${location.origin} ${identity}`}
       </pre>
       <p>
         Any language can play over the websocket <kbd>/ws/duel</kbd>, with{" "}

@@ -51,14 +51,20 @@ function Orders({ orders, passed }: NonNullable<SideSight["inside"]>) {
   return (
     <>
       <p className="label">
+        <span aria-hidden>◆ </span>
         {counted(orders.length, "order")}
-        {refused > 0 && `, ${refused} refused`}
+        {refused > 0 && (
+          <>
+            , <span aria-hidden>× </span>
+            {refused} refused
+          </>
+        )}
       </p>
       <ol>
         {orders.map(({ op, address, detail, refusal }, index) => (
           <li key={index}>
             <b>{op}</b>
-            <span className="number">{address}</span>
+            <span className="number dim">{address}</span>
             <span>
               {detail} {refusal && <b className="tag dead">refused: {refusal}</b>}
             </span>

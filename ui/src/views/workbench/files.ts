@@ -1,3 +1,4 @@
+import { save } from "../../parts/save";
 import { nameOf } from "./drafts";
 
 export const MAX_SOURCE_KB = 256;
@@ -14,9 +15,5 @@ export async function readSource(file: File): Promise<string> {
 }
 
 export function download(text: string) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.download = `${nameOf(text).replace(/[^\p{L}\p{N}]+/gu, "-")}.red`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  save(`${nameOf(text).replace(/[^\p{L}\p{N}]+/gu, "-")}.red`, new Blob([text]));
 }
