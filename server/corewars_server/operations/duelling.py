@@ -94,7 +94,8 @@ async def join_duel(call: Call, args: JoinDuel) -> Briefing:
     check_size(args.source)
     agent, attempt = _agent(call), ATTEMPT.get()
     async with agent.joining:
-        if not (attempt and await call.arena.read(attempt.receipt)):
+        receipt = None if attempt is None else await call.arena.read(attempt.receipt)
+        if receipt is None:
             agent.place = await _take_seat(call, args)
     briefing = await _briefing(call, A_MOMENT)
     briefing.rules = PRIMER
@@ -146,7 +147,8 @@ async def _take_seat(call: Call, args: JoinDuel) -> _Place:
     """A seat that still waits for a rival gives way to the new one."""
     lobby, seat = call.arena.lobby, AgentSeat()
     if old := _agent(call).place:
-        lobby.withdraw(old.entrant)
+        if not old.entrant.duel_ids:
+            lobby.withdraw(old.entrant)
         if not old.entrant.done.done():
             raise Conflict("already_playing", "finish your duel first: call observe_duel")
     terms = Terms(clock="slow", **args.model_dump(exclude={"source"}))
