@@ -157,12 +157,12 @@ def flaky_relay(server, cut_after):
     def relay():
         with suppress(OSError):
             for reads in (cut_after, -1):
-                with listener.accept()[0] as near:
-                    with socket.create_connection((target.host, target.port)) as far:
-                        up = threading.Thread(target=pump, args=(near, far, -1))
-                        up.start()
-                        pump(far, near, reads)
-                        up.join()
+                near, _ = listener.accept()
+                with near, socket.create_connection((target.host, target.port)) as far:
+                    up = threading.Thread(target=pump, args=(near, far, -1))
+                    up.start()
+                    pump(far, near, reads)
+                    up.join()
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=relay, daemon=True).start()
