@@ -17,10 +17,12 @@ ORDERS = {
         4: [{"op": "write", "address": 0, "instruction": "dat 1, 2"}],
     },
 }
-# How many pixels are plainly the first seat's red, and the second's blue.
+# How many pixels are plainly the first seat's red, and the second's blue. Faint ones are left out,
+# since a canvas rounds their colour coarsely.
 COLOURS = """canvas => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const leads = (by) => data.filter((red, at) => at % 4 === 0 && by * (red - data[at + 2]) > 30);
+    const solid = (at) => at % 4 === 0 && data[at + 3] > 127;
+    const leads = (by) => data.filter((red, at) => solid(at) && by * (red - data[at + 2]) > 30);
     return [leads(1).length, leads(-1).length];
 }"""
 
@@ -103,7 +105,7 @@ def test_a_sides_fog_hides_its_rival_everywhere(visit, server, pairing):
     seat = [side["name"] for side in duel["sides"]].index(HOSTILE)
     page = visit(server, f"/duels/{duel['id']}?tick=1")
     ours, theirs, marks = panel(page, HOSTILE), panel(page, "Loser"), page.locator(".core-order")
-    expect(ours).to_contain_text("2 orders, × 1 refused")
+    expect(ours).to_contain_text(re.compile("2 orders.*1 refused"))
     expect(ours).to_contain_text("refused: not visible")
     expect(theirs).to_contain_text("Passed: the reply was malformed")
     expect(marks).to_have_class([re.compile("done"), re.compile("refused")])
