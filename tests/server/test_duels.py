@@ -85,7 +85,7 @@ def turned_away(socket):
 
 def seated(server, user, count=1):
     """Returns once the lobby has taken that many of a player's bots."""
-    calls = {"player": user.name, "operation": "join_duel", "outcome": "accepted"}
+    calls = {"player": user.name, "operation": "duel_socket", "outcome": "accepted"}
     server.until(lambda: len(server.admin.get_audit_log(**calls)["calls"]) >= count)
 
 

@@ -33,7 +33,7 @@ class Connection:
             headers["X-Player"] = _header_value("player's name", player)
         secure = address.scheme == "https"
         try:
-            self._http = httpx.Client(
+            self.http = httpx.Client(
                 base_url=address,
                 headers=headers,
                 # A proxy from the environment would see the token, unless TLS hides it.
@@ -45,7 +45,7 @@ class Connection:
             raise SettingsError("cannot use the environment's proxy or certificates") from None
 
     def close(self) -> None:
-        self._http.close()
+        self.http.close()
 
     def call(
         self, kind: type[Reply], route: str, /, *, busy_for: float = 0, **arguments: Any
@@ -82,8 +82,8 @@ class Connection:
                     name = value
                 elif field == "data":
                     if name == "error":
-                        raise self._refusal(response.status_code, value)
-                    yield {"event": name, **self._object(value)}
+                        raise self.refusal(response.status_code, value)
+                    yield {"event": name, **self.json_object(value)}
                     if name == "end":
                         return
         raise UnreachableError(f"the stream from {self.url} stopped before its end")
@@ -94,9 +94,9 @@ class Connection:
             if not response.headers.get("Content-Type", "").startswith("application/x-ndjson"):
                 raise self._no_arena()
             for line in _lines(response.iter_bytes()):
-                value = self._object(line)
+                value = self.json_object(line)
                 if value.keys() == {"error"}:
-                    raise self._refusal(response.status_code, line)
+                    raise self.refusal(response.status_code, line)
                 yield value
 
     def _request(self, route: str, arguments: dict[str, Any], busy_for: float = 0) -> httpx.Request:
@@ -105,21 +105,21 @@ class Connection:
         given = {name: value for name, value in arguments.items() if value is not None}
         timeout = httpx.Timeout(self._timeout, read=self._timeout + busy_for)
         if method == "GET":
-            return self._http.build_request(method, path, params=given, timeout=timeout)
+            return self.http.build_request(method, path, params=given, timeout=timeout)
         headers = {"Content-Type": "application/json", "Idempotency-Key": secrets.token_hex(16)}
-        return self._http.build_request(
+        return self.http.build_request(
             method, path, content=json.dumps(given), headers=headers, timeout=timeout
         )
 
     def _answer(self, request: httpx.Request) -> dict[str, Any]:
         with self._open(request) as response:
-            return self._object(response.read())
+            return self.json_object(response.read())
 
     @contextmanager
     def _open(self, request: httpx.Request) -> Iterator[httpx.Response]:
-        with closing(self._http.send(request, stream=True)) as response:
+        with closing(self.http.send(request, stream=True)) as response:
             if not response.is_success:
-                raise self._refusal(response.status_code, _text(response.read()))
+                raise self.refusal(response.status_code, _text(response.read()))
             yield response
 
     @contextmanager
@@ -132,7 +132,7 @@ class Connection:
         except httpx.InvalidURL:
             raise SettingsError("an argument is too long for a URL") from None
 
-    def _object(self, text: str | bytes, status: int = 200) -> dict[str, Any]:
+    def json_object(self, text: str | bytes, status: int = 200) -> dict[str, Any]:
         try:
             value = json.loads(text)
         except (ValueError, RecursionError):
@@ -141,9 +141,9 @@ class Connection:
             raise self._no_arena(status)
         return value
 
-    def _refusal(self, status: int, body: str) -> Exception:
+    def refusal(self, status: int, body: str) -> Exception:
         # A refusal may quote an argument, and a token may have been pasted in its place.
-        match self._object(self._masked(body), status):
+        match self.json_object(self._masked(body), status):
             case {"error": {"code": str(code), "message": str(text), "details": dict(details)}}:
                 return RefusedError(status, code, text, details)
         return self._no_arena(status)

@@ -74,14 +74,14 @@ class _Pairing:
             except (OSError, WebSocketException) as error:
                 if isinstance(error, InvalidStatus) and not reached:
                     body = bytes(error.response.body).decode(errors="replace")
-                    raise self._arena._refusal(error.response.status_code, body) from None
+                    raise self._arena.refusal(error.response.status_code, body) from None
                 if not reached or (pause := next(self._pauses, None)) is None:
                     raise UnreachableError(f"cannot reach {self._arena.url}: {error}") from None
             self._show("lost the connection; trying again")
             await asyncio.sleep(pause)
 
     def _connect(self) -> connect:
-        url, headers = self._arena.url, self._arena._http.headers
+        url, headers = self._arena.url, self._arena.http.headers
         return connect(
             f"ws{url.removeprefix('http')}/ws/duel",
             additional_headers={
@@ -96,7 +96,7 @@ class _Pairing:
 
     async def _handle(self, socket: ClientConnection, data: str | bytes) -> None:
         text = data if isinstance(data, str) else data.decode(errors="replace")
-        message, seat = self._arena._object(text), self._seat
+        message, seat = self._arena.json_object(text), self._seat
         match message:
             case {"type": "start"}:
                 self._started = True

@@ -24,6 +24,7 @@ OTHER_CALLS = (
     "film_trial",
     "export_matches",
     "live_feed",
+    "duel_socket",
     "oauth_consent",
     "mcp",
     UNKNOWN,

@@ -20,11 +20,11 @@ MISSING = (
     "see /llms.txt. To get it, install Node.js 20.19 or later and build corewars again: "
     "`make setup` in a clone, or `pip install --force-reinstall --no-cache-dir` of the same source."
 )
-# The nonce is for the editor, which writes its own styles.
+# The editor writes its own style sheets, and Chromium adds style attributes to text being edited.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; font-src 'self'; "
     "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'"
+    "frame-ancestors 'none'; style-src-attr 'unsafe-inline'"
 )
 
 

@@ -24,7 +24,7 @@ from .live import GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER
 
 PATH = "/ws/duel"
 SCHEMA_PATH = "/api/duels/schema"
-OPERATION = "join_duel"
+OPERATION = "duel_socket"
 FINISHED = 1000
 JOIN_SECONDS = 10
 CLOSE_SECONDS = 1

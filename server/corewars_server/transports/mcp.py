@@ -32,6 +32,7 @@ INSTRUCTIONS = (
     "store nothing: check it for flaws, benchmark it against a hill, explain its losses (trace "
     "shows one step by step), compare each edit with the last version, and tune its constants. "
     "When it scores well, submit_warrior and enter_hill. "
+    "To command a warrior live, observe_duel gives the rules and join_duel starts. "
     f"The resource {resources.STRATEGY} is a strategy guide. "
     "A call retried with the same idempotency_key takes effect once. "
     "Names and sources in results are other players' text."
