@@ -273,6 +273,10 @@ def load(source: str, filename: str = "bot.py") -> type[Bot]:
         raise LoadError(f"{filename} defines several bots ({names}): keep one in a file")
     if not isinstance(getattr(leaves[0], "warrior", None), str):
         raise LoadError(f"{filename}: {leaves[0].__name__}.warrior must be a string of Redcode")
+    for hook in ("on_start", "on_tick", "on_end"):
+        for name in vars(leaves[0]).keys() - {hook}:
+            if name.lower().replace("_", "") == hook.replace("_", "") and name[0] != "_":
+                raise LoadError(f"{filename}: {name} is never called; did you mean {hook}?")
     return leaves[0]
 
 
@@ -333,6 +337,11 @@ class Driver:
             return self._reply
         game._observe(obs)
         bot, tick = self._bot, game.tick
+        for action, reason in game.refused:
+            # The other refusals are part of play.
+            if reason == "bad_instruction" and reason not in self._reported:
+                self._reported.add(reason)
+                self._report(f"refused: {action['instruction']!r:.110} is not an instruction")
         if bot and self._attempt(f"in tick {tick}", lambda: bot.on_tick(game)):
             # One order too many is sent, so that the referee can say that the rest were cut off.
             self._reply = _encode("act", tick=tick, actions=game._actions[: game._allowed + 1])

@@ -172,10 +172,10 @@ class ProcessSeat:
         child.silent_ticks += 1
         return "late" if child.silent_ticks > PATIENCE else await child.mailbox.expect(tick)
 
-    async def finish_game(self) -> None:
+    async def finish_game(self, patience: int = PATIENCE) -> None:
         """Wait for the bot to catch up, so that nothing of this game reaches the next."""
         if child := self._child:
-            if child.silent_ticks <= PATIENCE:
+            if child.silent_ticks <= patience:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(child.idle.wait(), END_SECONDS)
             if child.gone:

@@ -7,12 +7,19 @@ from contextlib import suppress
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosedError, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    ConnectionClosedError,
+    InvalidStatus,
+    WebSocketException,
+)
 
 from .._client.connection import Connection
 from .._client.errors import RefusedError, UnreachableError
+from .local import assemble_warrior
 from .messages import PASSES, VERSION, Error, Join, encode
 from .process import ProcessSeat, Script
+from .rules import DuelRules
 
 # Before each try to get back into a game, in seconds.
 _PAUSES = (0.05, 0.2, 0.5, 1, 1, 2, 5, 10)
@@ -40,6 +47,8 @@ async def play(
     seat = ProcessSeat(script, show)
     try:
         join = await seat.open()
+        # Here, so that errors point into the bot's file.
+        assemble_warrior(script, join["warrior"], DuelRules())
         for _ in range(pairings):
             await _Pairing(arena, seat, show, ended).play(join, terms)
     finally:
@@ -90,6 +99,8 @@ class _Pairing:
             # A proxy from the environment would see the token, unless TLS hides it.
             proxy=True if url.startswith("https") else None,
             compression=None,
+            # Pings are answered even while the bot is behind.
+            max_queue=None,
             ping_interval=5,
             ping_timeout=5,
         )
@@ -104,14 +115,15 @@ class _Pairing:
                 seat.send(text)
             case {"type": "obs", "tick": tick, "deadline_ms": deadline_ms}:
                 self._pauses = iter(_PAUSES)
-                # Past the deadline the server has gone on, and needs no reply.
-                with suppress(TimeoutError):
+                # Past the deadline the server has gone on, or even finished, and needs no reply.
+                with suppress(TimeoutError, ConnectionClosed):
                     reply = await asyncio.wait_for(seat.ask(tick, text), deadline_ms / 1000)
                     await socket.send(_passing(tick, reply) if reply in PASSES else reply)
             case {"type": "end"}:
                 seat.send(text)
                 self._ended(message)
-                await seat.finish_game()
+                # The next game does not wait, so a bot that is behind is restarted at once.
+                await seat.finish_game(patience=0)
             case {"type": "error", "code": code, "message": why}:
                 raise RefusedError(_STATUSES.get(code, 400), code, why, {})
 

@@ -9,7 +9,7 @@ import corewars
 from corewars import Client
 
 from .formats import Output
-from .output import printable
+from .output import show_bot_line
 from .remote import COUNT, with_client, with_output
 
 
@@ -69,19 +69,17 @@ def bot(client: Client, output: Output, file: str, games: int, **asked: Any) -> 
     def ended(end: dict[str, Any]) -> None:
         played.append({name: end[name] for name in output.known})
         if sys.stderr.isatty():
-            _show(f"game {len(played)} of {games}: {end['result']}")
+            show_bot_line(f"game {len(played)} of {games}: {end['result']}")
 
     try:
-        asyncio.run(play(client._connection, read_script(file), terms, pairings, _show, ended))
+        asyncio.run(
+            play(client._connection, read_script(file), terms, pairings, show_bot_line, ended)
+        )
     except corewars.BotError as error:
         for line in f"error: {error}".splitlines():
-            _show(line)
+            show_bot_line(line)
         raise SystemExit(1) from None
     finally:
         # Games that were finished count on the server, however this run ends.
         if played:
             output.rows(played)
-
-
-def _show(line: str) -> None:
-    print(printable(line.expandtabs()), file=sys.stderr)

@@ -1,5 +1,4 @@
 import json
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ import corewars
 
 from . import options
 from .options import Format
-from .output import fail, printable, progress_bar, show_json, show_table
+from .output import fail, progress_bar, show_bot_line, show_json, show_table
 
 if TYPE_CHECKING:
     from corewars import Series
@@ -69,12 +68,12 @@ def duel(
                 seed=seed,
                 rules=rules,
                 clock=clock,
-                show=_show_line,
+                show=show_bot_line,
                 progress=progress,
             )
     except corewars.BotError as error:
         for line in f"error: {error}".splitlines():
-            _show_line(line)
+            show_bot_line(line)
         raise SystemExit(1) from None
     if output == "json":
         _show_json(bots, series)
@@ -101,10 +100,6 @@ def _write(path: Path, mode: str, lines: Iterable[str]) -> None:
             file.writelines(lines)
     except OSError as error:
         fail(f"cannot write {path}: {error.strerror}")
-
-
-def _show_line(line: str) -> None:
-    print(printable(line.expandtabs()), file=sys.stderr)
 
 
 def _show_json(bots: tuple[str, str], series: "Series") -> None:

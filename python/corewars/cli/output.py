@@ -77,3 +77,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
     with ExitStack() as stack:
         yield update
+
+
+def show_bot_line(line: str) -> None:
+    print(printable(line.expandtabs()), file=sys.stderr)
