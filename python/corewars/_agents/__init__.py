@@ -1,0 +1,1 @@
+"""Agents that play on an arena, which they reach only over MCP."""
