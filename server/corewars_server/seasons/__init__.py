@@ -1,0 +1,1 @@
+"""The logic of a season, free of database, clock and transport."""
