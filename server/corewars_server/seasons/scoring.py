@@ -82,7 +82,7 @@ def score_turn(
         }
         share = sum(_pair_share(record, terms.tie_value) for record in against.values())
         scores[seat] = Score(
-            pairs=round((100 - terms.melee_weight) * share / len(against), 2),
+            pairs=round((100 - terms.melee_weight) * share / max(len(against), 1), 2),
             melee=round(terms.melee_weight * melee.get(seat, 0.0), 2),
             timeout=seat not in entrants,
             against=against,
