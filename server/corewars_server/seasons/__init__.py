@@ -1,1 +1,1 @@
-"""The logic of a season, free of database, clock and transport."""
+"""A season as a fold over its events. Nothing here knows of a database, a clock or a transport."""

@@ -5,13 +5,15 @@ from .base import PENDING, Kind, Row, Status, now, rounds_or_all
 from .duels import Bot, Duel, Duelist, DuelRecord
 from .hills import Entry, Hill, Verdict
 from .matches import Contestant, Match, Outcomes
-from .players import Player, Role, Token
+from .players import SEAT_ROLES, Player, Role, Token
 from .ratings import Board, Pairing, Rating, RatingChange, Skilled
+from .seasons import SeasonEvent, SeasonRow, Seating
 from .tournaments import Fixture, Phase, Registration, Tournament
 from .warriors import Ruleset, Visibility, Warrior
 
 __all__ = [
     "PENDING",
+    "SEAT_ROLES",
     "Board",
     "Bot",
     "Contestant",
@@ -33,6 +35,9 @@ __all__ = [
     "Role",
     "Row",
     "Ruleset",
+    "SeasonEvent",
+    "SeasonRow",
+    "Seating",
     "Skilled",
     "Status",
     "Token",

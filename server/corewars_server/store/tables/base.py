@@ -52,6 +52,7 @@ class Kind(StrEnum):
     QUALIFYING = "qualifying"
     STANDING = "standing"
     TOURNAMENT = "tournament"
+    SEASON = "season"
 
 
 def rounds_or_all(rounds: int | None) -> int | Literal["all"]:

@@ -14,6 +14,27 @@ class Role(StrEnum):
     ADMIN = "admin"
     HOUSE = "house"
     IMPORTED = "imported"
+    CONTENDER = "contender"
+    DIRECTOR = "director"
+    OBSERVER = "observer"
+    DIFFICULTY = "difficulty"
+    PROVOCATEUR = "provocateur"
+    JUDGE = "judge"
+    EVOLUTION = "evolution"
+
+
+# The seats of a season, which have no part in the rest of the arena.
+SEAT_ROLES = frozenset(
+    {
+        Role.CONTENDER,
+        Role.DIRECTOR,
+        Role.OBSERVER,
+        Role.DIFFICULTY,
+        Role.PROVOCATEUR,
+        Role.JUDGE,
+        Role.EVOLUTION,
+    }
+)
 
 
 class Player(Row, table=True):

@@ -26,6 +26,8 @@ class Ruleset(Row, table=True):
     visibility: Visibility = Field(sa_type=words(Visibility))
     # A challenge's default length; None is every placement.
     rounds: int | None
+    # A season's rulesets are not: nobody else can name one.
+    listed: bool = True
 
     @property
     def rules(self) -> Rules:

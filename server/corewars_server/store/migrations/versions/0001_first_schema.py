@@ -54,6 +54,13 @@ def upgrade() -> None:
                 "admin",
                 "house",
                 "imported",
+                "contender",
+                "director",
+                "observer",
+                "difficulty",
+                "provocateur",
+                "judge",
+                "evolution",
                 name="role",
                 native_enum=False,
                 length=16,
@@ -104,9 +111,22 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column("listed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_ruleset")),
         sa.UniqueConstraint("name", name=op.f("uq_ruleset_name")),
     )
+    op.create_table(
+        "season",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("deadline", sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("fighting", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_season")),
+    )
+    with op.batch_alter_table("season", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_season_deadline"), ["deadline"], unique=False)
+        batch_op.create_index(batch_op.f("ix_season_fighting"), ["fighting"], unique=False)
+
     op.create_table(
         "bot",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -160,6 +180,13 @@ def upgrade() -> None:
                 "admin",
                 "house",
                 "imported",
+                "contender",
+                "director",
+                "observer",
+                "difficulty",
+                "provocateur",
+                "judge",
+                "evolution",
                 name="role",
                 native_enum=False,
                 length=16,
@@ -187,6 +214,36 @@ def upgrade() -> None:
             batch_op.f("ix_loggedcall_player_id_id"), ["player_id", "id"], unique=False
         )
         batch_op.create_index(batch_op.f("ix_loggedcall_shelf_id"), ["shelf", "id"], unique=False)
+
+    op.create_table(
+        "season_event",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("season_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("secret", sa.Boolean(), nullable=False),
+        sa.Column("data", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["season_id"], ["season.id"], name=op.f("fk_season_event_season_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_season_event")),
+        sa.UniqueConstraint("season_id", "number", name=op.f("uq_season_event_season_id_number")),
+    )
+    op.create_table(
+        "seating",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("season_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("name", sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_seating_player_id")),
+        sa.ForeignKeyConstraint(["season_id"], ["season.id"], name=op.f("fk_seating_season_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seating")),
+        sa.UniqueConstraint("player_id", name=op.f("uq_seating_player_id")),
+    )
+    with op.batch_alter_table("seating", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_seating_season_id"), ["season_id"], unique=False)
 
     op.create_table(
         "signup",
@@ -307,6 +364,7 @@ def upgrade() -> None:
                 "qualifying",
                 "standing",
                 "tournament",
+                "season",
                 name="kind",
                 native_enum=False,
                 length=16,
@@ -443,6 +501,7 @@ def upgrade() -> None:
                 "qualifying",
                 "standing",
                 "tournament",
+                "season",
                 name="kind",
                 native_enum=False,
                 length=16,

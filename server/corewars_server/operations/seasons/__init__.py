@@ -1,0 +1,1 @@
+"""What the seats of a season, its host and its spectators can do."""
