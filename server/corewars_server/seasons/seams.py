@@ -5,35 +5,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from .changes import Change, Scheduled
-from .events import Event, Part
+from .events import Event
 
 if TYPE_CHECKING:
     from .state import Season
-
-
-class CouncilSeam(BaseModel):
-    def apply(self, season: "Season", event: Event) -> None:
-        """Sees every event, once the season has."""
-
-    def schedule(self) -> Sequence[Scheduled]:
-        """Every temporary change that has been approved, oldest first."""
-        return ()
-
-    def wanted(self, season: "Season") -> Sequence[tuple[Part, str]]:
-        """In the council and evolution phases: who has yet to act, in order, and what to do.
-
-        Only the first is woken. Once there is none, the Director is, to close the phase.
-        """
-        return ()
-
-    def at_close(self, season: "Season") -> Sequence[Event]:
-        """Just before a council or evolution phase closes: an unjudged proposal lapses."""
-        return ()
-
-    def permanent_change(self) -> Change | None:
-        """What the next generation inherits."""
-        return None
 
 
 class DiplomacySeam(BaseModel):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from ..errors import Conflict, NotFound
 from ..text import quoted
 from .changes import Terms, terms_at
+from .council import Council
 from .events import (
     Battle,
     BattlesDrawn,
@@ -26,7 +27,7 @@ from .events import (
     TurnScored,
     WindowExtended,
 )
-from .seams import CouncilSeam, DiplomacySeam
+from .seams import DiplomacySeam
 
 
 class Turn(BaseModel):
@@ -50,7 +51,7 @@ class Season(BaseModel):
     # Every turn that has opened, the current one last.
     history: list[Turn] = []
     winners: tuple[str, ...] = ()
-    council: CouncilSeam = Field(default_factory=CouncilSeam)
+    council: Council = Field(default_factory=Council)
 
     diplomacy: DiplomacySeam = Field(default_factory=DiplomacySeam)
 
