@@ -22,6 +22,7 @@ from .tune import tune
 
 # Commands that are imported on use, so that a battle does not pay for them, with their modules.
 _ON_DEMAND = {
+    "agent": "agent",
     "audit": "records",
     "bot": "bot",
     "challenge": "matches",
