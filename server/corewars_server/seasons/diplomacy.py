@@ -4,10 +4,14 @@ Every event here is public and holds no secret: a sale of source names the turn,
 Seats go by name. `bargaining` decides which events a command may append.
 """
 
-from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from .events import Event, Fact, Phase, Submitted, TurnOpened
+
+if TYPE_CHECKING:
+    from .state import Season
 
 ALLIANCE_TURNS = 3
 # The season's last turns, in which everyone stands alone.
@@ -17,10 +21,11 @@ MAX_SPARS_IN_TRADE = 5
 MAX_LINES_MOVED = 20
 
 Pair = tuple[str, str]
+Status = Literal["open", "accepted", "rejected", "withdrawn", "expired"]
 
 
-class Data(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class Data(Fact):
+    model_config = ConfigDict(extra="forbid")
 
 
 class Goods(Data):
@@ -32,7 +37,7 @@ class Goods(Data):
         le=MAX_SPARS_IN_TRADE,
         description="Calls of spar against the giver's last warrior.",
     )
-    source: bool = Field(default=False, description="That of the giver's last locked warrior.")
+    source: bool = Field(default=False, description="That of the giver's last warrior.")
     length: int = Field(
         default=0,
         ge=0,
@@ -100,7 +105,7 @@ class Alliance(Data):
         return self.first_turn <= turn <= last
 
 
-class Happening(Data):
+class Happening(Event):
     turn: int
 
 
@@ -121,7 +126,7 @@ class TradeSettled(Happening):
     type: Literal["trade_settled"] = "trade_settled"
     offer: Offer
     by_policy: bool
-    # For each seat that gives source, the turn in which it locked that warrior.
+    # For each seat that gives source, the turn in which that warrior fought.
     source_turns: dict[str, int]
 
 
@@ -169,8 +174,6 @@ class Sparred(Happening):
 
 
 OfferClosed = TradeSettled | AllianceFormed | OfferRejected | OfferWithdrawn | OfferExpired
-DiplomacyEvent = Said | OfferMade | OfferClosed | AllianceBroken | PolicySet | Sparred
-EVENTS: tuple[type[Happening], ...] = get_args(DiplomacyEvent)
 
 
 class Diplomacy(BaseModel):
@@ -186,15 +189,25 @@ class Diplomacy(BaseModel):
     sources: dict[str, dict[str, int]] = {}
     # Turn, then seat: instructions gained, or lost if negative.
     lines: dict[int, dict[str, int]] = {}
+    # Seat, then type of event: how many it has added to the log this turn.
+    spent: dict[str, dict[str, int]] = {}
+    # Offers whose recipients have submitted since, and so are not woken for them.
+    passed_over: set[int] = set()
 
-    def apply(self, event: DiplomacyEvent) -> None:
+    def apply(self, season: "Season", event: Event) -> None:
         if isinstance(event, OfferClosed):
             self.closed[event.offer.offer_id] = event
         match event:
+            case TurnOpened():
+                self.spent = {}
+            case Submitted():
+                self.passed_over |= {offer.offer_id for offer in self._offers_to(event.seat)}
             case Said():
                 self.chat.append(event)
+                self._spend(event.seat, event)
             case OfferMade(offer=offer):
                 self.offers[offer.offer_id] = offer
+                self._spend(offer.by, event)
             case TradeSettled(offer=offer):
                 self._hand_over(event, offer.give, offer.by, offer.to)
                 self._hand_over(event, offer.want, offer.to, offer.by)
@@ -210,8 +223,13 @@ class Diplomacy(BaseModel):
                 ]
             case PolicySet():
                 self.policies[event.seat] = event.policy
+                self._spend(event.seat, event)
             case Sparred():
                 self.sparring[event.holder][event.rival] -= 1
+
+    def _spend(self, seat: str, event: Event) -> None:
+        spent = self.spent.setdefault(seat, {})
+        spent[event.type] = spent.get(event.type, 0) + 1
 
     def _hand_over(self, trade: TradeSettled, goods: Goods, giver: str, taker: str) -> None:
         if goods.sparring:
@@ -229,25 +247,56 @@ class Diplomacy(BaseModel):
     def open_offers(self) -> list[Offer]:
         return [offer for id, offer in self.offers.items() if id not in self.closed]
 
-    def extra_length(self, seat: str, turn: int) -> int:
+    def status(self, offer_id: int) -> Status:
+        match self.closed.get(offer_id):
+            case None:
+                return "open"
+            case OfferRejected():
+                return "rejected"
+            case OfferWithdrawn():
+                return "withdrawn"
+            case OfferExpired():
+                return "expired"
+            case _:
+                return "accepted"
+
+    def _offers_to(self, seat: str) -> list[Offer]:
+        return [offer for offer in self.open_offers if offer.to == seat]
+
+    def lines_traded(self, seat: str, turn: int) -> int:
         """What trades add to the length that the rules allow a seat. It may be negative."""
         return self.lines.get(turn, {}).get(seat, 0)
 
-    def allies(self, turn: int) -> list[Pair]:
+    def extra_length(self, season: "Season", seat: str) -> int:
+        return self.lines_traded(seat, season.turn)
+
+    def allies_in(self, turn: int) -> list[Pair]:
         return [one.members for one in self.alliances if one.counts_in(turn)]
 
     def ally(self, seat: str, turn: int) -> str | None:
-        return next((b if a == seat else a for a, b in self.allies(turn) if seat in (a, b)), None)
+        pairs = self.allies_in(turn)
+        return next((b if a == seat else a for a, b in pairs if seat in (a, b)), None)
 
-    def at_lock(self, turn: int, breakers: Iterable[str]) -> list[AllianceBroken]:
-        """Unseal the breaking of alliances. Apply these before asking for the turn's `allies`."""
-        leaving = set(breakers)
+    def wanted(self, season: "Season") -> list[tuple[str, str]]:
+        """Contenders who have an offer to answer, and what to do. Nothing waits for them."""
+        if season.phase is not Phase.SUBMITTING:
+            return []
         return [
-            AllianceBroken(turn=turn, members=pair, by=by)
-            for pair in self.allies(turn)
+            (seat, f"answer_offer {', '.join(map(str, ids))}: see get_diplomacy")
+            for seat in season.contenders
+            for ids in [sorted({o.offer_id for o in self._offers_to(seat)} - self.passed_over)]
+            if ids
+        ]
+
+    def at_lock(self, season: "Season") -> list[AllianceBroken]:
+        """Unseal the breaking of alliances. Nothing else reads `break_alliance`."""
+        leaving = {one.seat for one in season.current.submissions.values() if one.break_alliance}
+        return [
+            AllianceBroken(turn=season.turn, members=pair, by=by)
+            for pair in self.allies_in(season.turn)
             if (by := tuple(seat for seat in pair if seat in leaving))
         ]
 
-    def at_turn_end(self, turn: int) -> list[OfferExpired]:
-        due = (offer for offer in self.open_offers if offer.last_turn <= turn)
-        return [OfferExpired(turn=turn, offer=offer) for offer in due]
+    def at_turn_end(self, season: "Season") -> list[OfferExpired]:
+        due = (offer for offer in self.open_offers if offer.last_turn <= season.turn)
+        return [OfferExpired(turn=season.turn, offer=offer) for offer in due]

@@ -9,6 +9,7 @@ from ..errors import Conflict, NotFound
 from ..text import quoted
 from .changes import Terms, terms_at
 from .council import Council
+from .diplomacy import Diplomacy
 from .events import (
     Battle,
     BattlesDrawn,
@@ -27,7 +28,6 @@ from .events import (
     TurnScored,
     WindowExtended,
 )
-from .seams import DiplomacySeam
 
 
 class Turn(BaseModel):
@@ -53,7 +53,7 @@ class Season(BaseModel):
     winners: tuple[str, ...] = ()
     council: Council = Field(default_factory=Council)
 
-    diplomacy: DiplomacySeam = Field(default_factory=DiplomacySeam)
+    diplomacy: Diplomacy = Field(default_factory=Diplomacy)
 
     @property
     def id(self) -> int:
