@@ -85,7 +85,8 @@ def _play(
         except corewars.AssemblyError:
             continue
         if len(warrior) <= allowances[seat]:
-            warriors[seat] = warrior
+            # What fights is the code as accepted, whatever ROUNDS and WARRIORS then are.
+            warriors[seat] = corewars.assemble(warrior.listing, rules)
     bouts = [
         _bout({seat: warriors[seat] for seat in seats}, terms.rounds, seed)
         for seats in lineups(list(warriors), seed)

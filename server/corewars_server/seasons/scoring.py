@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
+from math import fsum
 from random import Random
 from typing import NamedTuple
 
@@ -80,7 +81,7 @@ def score_turn(
             for rival in seats
             if rival != seat
         }
-        share = sum(_pair_share(record, terms.tie_value) for record in against.values())
+        share = fsum(_pair_share(record, terms.tie_value) for record in against.values())
         scores[seat] = Score(
             pairs=round((100 - terms.melee_weight) * share / max(len(against), 1), 2),
             melee=round(terms.melee_weight * melee.get(seat, 0.0), 2),
