@@ -11,8 +11,8 @@ from .changes import Terms
 from .scoring import Bout, Score, lineups, score_turn
 from .telemetry import tie_rate
 
-MAX_ROUNDS = 40
-MAX_STEPS = 200_000_000
+MAX_ROUNDS = 100
+MAX_STEPS = 300_000_000
 """The most instructions that a forecast executes, were every round to be a tie."""
 
 
