@@ -251,8 +251,14 @@ def judge(season: "Season", proposal_id: int, verdict: Verdict) -> list[Event]:
     return [ProposalJudged(turn=season.turn, proposal_id=proposal_id, verdict=verdict)]
 
 
-def foresee(season: "Season", proposed: ChangeProposed) -> Forecast:
-    """Play last turn's warriors as when the change would first hold, without it and with it."""
+def foresee(season: "Season", proposed: ChangeProposed) -> Forecast | None:
+    """Play last turn's warriors as when the change would first hold, without it and with it.
+
+    A lone warrior has nobody to fight, and so no forecast.
+    """
+    entries = season.current.submissions
+    if len(entries) < 2:
+        return None
     base, players = season.setup.base, len(season.contenders)
     if proposed.first_turn is None:
         before, after = base, inherit(base, proposed.change, players)
@@ -260,7 +266,6 @@ def foresee(season: "Season", proposed: ChangeProposed) -> Forecast:
         others = [one.change for one in in_force(season.council.schedule(), proposed.first_turn)]
         before = terms_with(base, others, players)
         after = terms_with(base, [*others, proposed.change], players)
-    entries = season.current.submissions
     return forecast(
         before,
         after,
