@@ -20,6 +20,7 @@ from .diplomacy import (
     PolicySet,
     Said,
     Sparred,
+    Sparring,
     TradeSettled,
 )
 from .events import Event, Part, Phase, Submitted
@@ -99,12 +100,12 @@ def answer(season: Season, seat: str, offer_id: int, *, accept: bool) -> list[Ev
     return [OfferRejected(turn=season.turn, offer=offer, by_policy=False)]
 
 
-def spar(season: Season, seat: str, rival: str) -> Sparred:
-    """Use one of the seat's rights, or failing that one of its ally's."""
+def spar(season: Season, seat: str, rival: str, result: Sparring | None) -> list[Event]:
+    """Pay for a result with the seat's right, or else its ally's. With no right, there is none."""
     _require_play(season)
     for holder in _scouts(season, seat):
-        if season.diplomacy.sparring.get(holder, {}).get(rival):
-            return Sparred(turn=season.turn, seat=seat, rival=rival, holder=holder)
+        if result and season.diplomacy.sparring.get(holder, {}).get(rival):
+            return [Sparred(turn=season.turn, seat=seat, rival=rival, holder=holder, result=result)]
     message = f"you hold no sparring against {rival}: ask for some with propose_trade"
     raise Forbidden("no_sparring_right", message)
 
@@ -130,14 +131,19 @@ def last_warrior(season: Season, seat: str) -> Submitted:
     return warrior
 
 
-def _scouts(season: Season, seat: str) -> list[str]:
-    ally = season.diplomacy.ally(seat, _coming_turn(season))
-    return [seat] if ally is None else [seat, ally]
+def allowance(season: Season, seat: str, turn: int) -> int:
+    traded = season.diplomacy.lines_traded(seat, turn)
+    return season.terms_in(turn).allowance(traded, len(season.contenders))
 
 
-def _coming_turn(season: Season) -> int:
+def coming_turn(season: Season) -> int:
     """The first that is not locked."""
     return season.turn + (season.phase is not Phase.SUBMITTING)
+
+
+def _scouts(season: Season, seat: str) -> list[str]:
+    ally = season.diplomacy.ally(seat, coming_turn(season))
+    return [seat] if ally is None else [seat, ally]
 
 
 def _require_play(season: Season) -> None:
@@ -195,7 +201,7 @@ def _check_length(season: Season, seat: str, gain: int) -> None:
 
 
 def _alliance(season: Season, offer: Offer) -> Alliance:
-    first, latest = _coming_turn(season), season.setup.turns - LONE_TURNS
+    first, latest = coming_turn(season), season.setup.turns - LONE_TURNS
     if first > latest:
         message = f"there are no alliances in the last {LONE_TURNS} turns"
         raise Conflict("too_late_for_alliance", message)

@@ -1,6 +1,6 @@
 """What contenders say, offer and owe each other: the events, and the state that they fold into.
 
-Every event here is public and holds no secret: a sale of source names the turn, not the text.
+All is public but the result of sparring: a sale of source names the turn, and holds no text.
 Seats go by name. `bargaining` decides which events a command may append.
 """
 
@@ -165,12 +165,25 @@ class PolicySet(Happening):
     policy: Policy
 
 
+class Sparring(Fact):
+    wins: int
+    losses: int
+    ties: int
+    causes: tuple[str, ...] = Field(description="Of losses and ties, the commonest first.")
+    rival_turn: int = Field(description="In which the rival's warrior fought.")
+    rules_turn: int = Field(description="Whose rules applied.")
+
+
 class Sparred(Happening):
+    # The result describes a warrior that may yet be submitted. It is kept for a retry.
+    sealed = frozenset({"result"})
+
     type: Literal["sparred"] = "sparred"
     seat: str
     rival: str
     # Whose right was used: the seat's own, or its ally's.
     holder: str
+    result: Sparring | None = None
 
 
 OfferClosed = TradeSettled | AllianceFormed | OfferRejected | OfferWithdrawn | OfferExpired
