@@ -23,7 +23,8 @@ from .runner.lane import Lane, Leash
 from .runner.playback import Frame, Playback
 from .runner.queue import Queue
 from .runner.quota import Quota
-from .runner.signals import Signals
+from .runner.signals import Signals, Subject
+from .runner.timekeeper import Timekeeper
 from .runner.workers import Workers
 from .runner.writer import Writer
 from .settings import (
@@ -56,7 +57,7 @@ class Arena:
         self.engine = Engine(self._stopping)
         self._holders = identity.Holders()
         queue = Queue()
-        self._writer = Writer(database, queue, self.feed, self._holders)
+        self._writer = Writer(database, queue, self.feed, self._holders, self._signals)
         self._workers = Workers(
             database, self._writer, queue, self.engine, self._signals, self._stopping
         )
@@ -68,6 +69,7 @@ class Arena:
         self._workbench = Lane(16, "workbench")
         # Frames are short, and would stutter behind any other work.
         self._frames = Lane(4, "frame")
+        self._clock: asyncio.Task[None] | None = None
         self.lobby = Lobby(self.write, self.compute)
         self.open_call = Quota(
             "calls",
@@ -96,6 +98,9 @@ class Arena:
             arena = cls(settings, database)
             stack.push_async_callback(arena._close)
             arena._workers.start()
+            timekeeper = Timekeeper(arena.read, arena.write, arena._signals)
+            await timekeeper.resume()
+            arena._clock = asyncio.create_task(timekeeper.run())
             yield arena
 
     async def house_seated(self) -> None:
@@ -115,6 +120,8 @@ class Arena:
 
     async def _close(self) -> None:
         self.stop()
+        if self._clock:
+            await self._clock
         await self.lobby.close()
         await asyncio.to_thread(self._workers.join)
         for pool in (self._frames, self._workbench, self._computers, self._writing, self._readers):
@@ -177,6 +184,18 @@ class Arena:
         with self._signals.watch((table, id)) as ended, suppress(TimeoutError):
             if await self.read(lambda session: session.exec(query).first()) in PENDING:
                 await asyncio.wait_for(ended.wait(), timeout)
+
+    async def wait_until(
+        self, subject: Subject, holds: Callable[[Session], bool], timeout: float
+    ) -> None:
+        """Asks again at each change of the subject, until the time is up or the arena stops."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                while not self._signals.closed:
+                    with self._signals.watch(subject) as changed:
+                        if await self.read(holds):
+                            return
+                        await changed.wait()
 
     async def authenticate(self, token: str | None, operation: str = "authenticate") -> Caller:
         """A bad token is logged as a refusal of `operation`."""

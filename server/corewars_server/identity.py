@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from .errors import Forbidden, Unauthorized
 from .store import grants, players
-from .store.tables import Player, Role
+from .store.tables import SEAT_ROLES, Player, Role
 from .text import quoted
 
 
@@ -59,7 +59,7 @@ def _by_grant(session: Session, access: str) -> Caller:
     player = grants.grantor_of(session, access)
     if player is None:
         raise Unauthorized("invalid_token", "this access token has expired or has been revoked")
-    return Caller(Role.PLAYER, player.id, player.name)
+    return Caller(player.role if player.role in SEAT_ROLES else Role.PLAYER, player.id, player.name)
 
 
 def on_trust(session: Session, name: str) -> Caller | None:

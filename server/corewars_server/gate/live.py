@@ -2,7 +2,7 @@
 
 from ..identity import SPECTATOR
 from ..store.tables import Duel, Hill, Match
-from ..views.live import DuelFinished, HillUpdated, MatchFinished, TournamentUpdated
+from ..views.live import DuelFinished, HillUpdated, MatchFinished, SeasonUpdated, TournamentUpdated
 from .duels import DuelGate
 from .stored import Gate
 
@@ -21,3 +21,7 @@ def hill_updated(hill: Hill) -> str:
 
 def tournament_updated(tournament_id: int) -> str:
     return TournamentUpdated(tournament_id=tournament_id).model_dump_json()
+
+
+def season_updated(season_id: int) -> str:
+    return SeasonUpdated(season_id=season_id).model_dump_json()

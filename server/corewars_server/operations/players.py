@@ -9,7 +9,7 @@ from ..errors import Forbidden
 from ..store import players, signups
 from ..store.lookup import by_id
 from ..store.receipts import ShownOnce
-from ..store.tables import Player, Role
+from ..store.tables import SEAT_ROLES, Player, Role
 from ..views.stored import optional
 from .arguments import Arguments, Name, Page
 from .registry import ADMINS, ANYONE, PLAYERS, Call, operation
@@ -53,7 +53,7 @@ class Players(BaseModel):
     next_before_id: int | None
 
 
-@operation("GET /api/me", ANYONE)
+@operation("GET /api/me", ANYONE | SEAT_ROLES)
 async def whoami(call: Call, args: Arguments) -> Identity:
     """Get the name, role and declared model under which the server knows you."""
     player = await call.arena.read(lambda session: session.get(Player, call.caller.player_id))
@@ -136,7 +136,7 @@ def _invite(call: Call, session: Session, player: Player) -> Invitation:
 
 def _ordinary_player(session: Session, name: str) -> Player:
     player = players.get(session, name)
-    if player.role is not Role.PLAYER:
+    if player.role not in {Role.PLAYER, *SEAT_ROLES}:
         raise Forbidden(
             "reserved_player",
             "HOUSE has no token; to replace the admin's, delete admin.token and restart",

@@ -16,7 +16,7 @@ from ..gate.replays import Sealer
 from ..gate.trial import Fighter, Trial
 from ..identity import SPECTATOR, Caller
 from ..store.receipts import ATTEMPT, Attempt
-from ..store.tables import Role, Ruleset
+from ..store.tables import SEAT_ROLES, Role, Ruleset
 from ..text import one_line, quoted
 
 log = logging.getLogger(__name__)
@@ -61,15 +61,24 @@ class Operation:
     result: type[BaseModel]
     handler: Handler
     read_only: bool
+    # The roles in whose list of MCP tools it stands.
+    offered_to: frozenset[Role] = frozenset()
 
 
 REGISTRY: dict[str, Operation] = {}
 
 
-def operation(route: str, roles: frozenset[Role], *, read_only: bool = False) -> Callable[[H], H]:
+def operation(
+    route: str,
+    roles: frozenset[Role],
+    *,
+    read_only: bool = False,
+    offered_to: frozenset[Role] | None = None,
+) -> Callable[[H], H]:
     """Register `async def name(call, args: Model) -> Model`. Agents read its docstring.
 
-    `read_only` marks a POST that changes nothing.
+    `read_only` marks a POST that changes nothing. `offered_to` keeps it out of the other roles'
+    lists of tools, though they may call it.
     """
 
     def register(handler: H) -> H:
@@ -85,6 +94,7 @@ def operation(route: str, roles: frozenset[Role], *, read_only: bool = False) ->
             result=hints["return"],
             handler=handler,
             read_only=read_only or method == "GET",
+            offered_to=roles if offered_to is None else offered_to,
         )
         return handler
 
@@ -167,14 +177,21 @@ def _authorise(operation: Operation, caller: Caller, *, trusted: bool) -> None:
     if caller.role in operation.roles:
         return
     if caller != SPECTATOR:
-        allowed = [role for role in Role if role in operation.roles]
-        whom = " and ".join("the admin" if role is Role.ADMIN else f"{role}s" for role in allowed)
-        raise Forbidden("forbidden", f"{operation.name} is for {whom}")
+        raise Forbidden("forbidden", f"{operation.name} is for {_whom(operation.roles)}")
     if trusted and Role.PLAYER in operation.roles:
         message = f"{operation.name} needs your name, in a player argument or an X-Player header"
     else:
         message = f"{operation.name} needs a token, sent as 'Authorization: Bearer TOKEN'"
     raise Unauthorized("unauthorized", message)
+
+
+def _whom(roles: frozenset[Role]) -> str:
+    allowed = [role for role in Role if role in roles]
+    if roles <= SEAT_ROLES:
+        return (
+            "the seats of a season" if roles == SEAT_ROLES else f"a season's {' or '.join(allowed)}"
+        )
+    return " and ".join("the admin" if role is Role.ADMIN else f"{role}s" for role in allowed)
 
 
 def _validate(operation: Operation, arguments: Mapping[str, Any]) -> BaseModel:

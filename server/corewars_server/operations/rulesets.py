@@ -12,10 +12,11 @@ import corewars
 
 from ..settings import DEFAULT_RULESET
 from ..store.lookup import by_name, every
-from ..store.tables import Ruleset, Visibility
+from ..store.tables import SEAT_ROLES, Ruleset, Visibility
 from ..store.warriors import assembled
 from .arguments import Arguments, Name
 from .registry import ADMINS, ANYONE, Call, operation
+from .seasons.seat import look, ruleset_of
 
 EXAMPLES = ("bomber.red", "imp.red")
 
@@ -58,11 +59,14 @@ async def list_rulesets(call: Call, args: Arguments) -> Rulesets:
     return Rulesets(default=DEFAULT_RULESET, rulesets=[brief(ruleset) for ruleset in rulesets])
 
 
-@operation("GET /api/rulesets/{ruleset}", ANYONE)
+@operation("GET /api/rulesets/{ruleset}", ANYONE | SEAT_ROLES)
 async def get_rules(call: Call, args: GetRules) -> RulesView:
     """Call this first. Gives a ruleset's settings, a primer on its dialect of Redcode and example
-    warriors: all that you need to write one for check. The default is cw88lite."""
-    ruleset = await call.arena.read(lambda session: by_name(session, Ruleset, args.ruleset))
+    warriors: all that you need to write one for check. Default: cw88lite, or your season's."""
+    if call.caller.role in SEAT_ROLES and "ruleset" not in args.model_fields_set:
+        ruleset = ruleset_of(*await look(call))
+    else:
+        ruleset = await call.arena.read(lambda session: by_name(session, Ruleset, args.ruleset))
     rules = ruleset.rules
     pages = ["game.md", f"{rules.dialect}.md", *(["pspace.md"] if rules.has_pspace else [])]
     return RulesView(

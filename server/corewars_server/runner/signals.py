@@ -4,22 +4,24 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..store.tables import Entry, Match
+from ..store.tables import Entry, Match, SeasonRow
 
-Subject = tuple[type[Match] | type[Entry], int]
+Subject = tuple[type[Match] | type[Entry] | type[SeasonRow], int]
+# No season has id 0.
+ANY_SEASON: Subject = (SeasonRow, 0)
 
 
 class Signals:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._watchers: dict[Subject, set[asyncio.Event]] = {}
-        self._closed = False
+        self.closed = False
 
     @contextmanager
     def watch(self, subject: Subject) -> Iterator[asyncio.Event]:
-        """An event set when the subject ends. Watch first, then read, or the end can be missed."""
+        """An event set at news of the subject. Watch first, then read, or news can be missed."""
         event = asyncio.Event()
-        if self._closed:
+        if self.closed:
             event.set()
         watchers = self._watchers.setdefault(subject, set())
         watchers.add(event)
@@ -36,7 +38,7 @@ class Signals:
 
     def close(self) -> None:
         """Release everyone who waits, now or later."""
-        self._closed = True
+        self.closed = True
         for subject in self._watchers:
             self._wake(subject)
 

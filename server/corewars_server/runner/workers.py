@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 import corewars
 
-from ..store import entries, matches, tournaments
+from ..store import entries, matches, season_turns, tournaments
 from ..store.database import Database
 from ..store.lookup import by_id
 from ..store.tables import Entry, Kind, Match
@@ -121,6 +121,8 @@ class Workers:
                 matches.record(session, match, outcome)
             if match.kind is Kind.TOURNAMENT:
                 tournaments.advance(session, match)
+            elif match.kind is Kind.SEASON:
+                season_turns.advance(session, match)
             return [] if hill_id is None else entries.advance(session, hill_id)
 
     def _hill_waiting_on(self, match: Match) -> int | None:

@@ -1,4 +1,4 @@
-"""Write transactions that, once committed, tell the queue, the live feed and the token cache.
+"""Write transactions that, once committed, tell the queue, the feed, waiters and the token cache.
 
 All of it follows from the rows that changed, so no operation has to remember to.
 """
@@ -13,13 +13,28 @@ from ..gate import live
 from ..identity import Holders
 from ..store.database import Database
 from ..store.lookup import by_id
-from ..store.tables import PENDING, Duel, Entry, Hill, Match, Registration, Token, Tournament
+from ..store.tables import (
+    PENDING,
+    Duel,
+    Entry,
+    Hill,
+    Match,
+    Registration,
+    SeasonEvent,
+    SeasonRow,
+    Token,
+    Tournament,
+)
 from .feed import Feed
 from .queue import Queue
+from .signals import ANY_SEASON, Signals
 
 
 class Writer:
-    def __init__(self, database: Database, queue: Queue, feed: Feed, holders: Holders) -> None:
+    def __init__(
+        self, database: Database, queue: Queue, feed: Feed, holders: Holders, signals: Signals
+    ) -> None:
+        self._signals = signals
         self._database = database
         self._queue = queue
         self._feed = feed
@@ -36,6 +51,9 @@ class Writer:
         if changes.tokens:
             self._holders.forget()
         self._queue.add(changes.queued)
+        for season_id in changes.season_ids:
+            self._signals.announce((SeasonRow, season_id))
+            self._signals.announce(ANY_SEASON)
         for item in news:
             self._feed.publish(item)
 
@@ -44,6 +62,7 @@ class _Changes:
     def __init__(self) -> None:
         self.queued: list[Match] = []
         self.tokens = False
+        self.season_ids: set[int] = set()
         self._finished: dict[int, Match] = {}
         self._duels: dict[int, Duel] = {}
         self._hill_ids: set[int] = set()
@@ -65,6 +84,8 @@ class _Changes:
                 self._tournament_ids.add(row.tournament_id)
             elif isinstance(row, Tournament):
                 self._tournament_ids.add(row.id)
+            elif isinstance(row, SeasonEvent):
+                self.season_ids.add(row.season_id)
 
     def news(self, session: Session) -> list[str]:
         return [
@@ -72,4 +93,5 @@ class _Changes:
             *(live.duel_finished(duel) for duel in self._duels.values()),
             *(live.hill_updated(by_id(session, Hill, id)) for id in sorted(self._hill_ids)),
             *(live.tournament_updated(id) for id in sorted(self._tournament_ids)),
+            *(live.season_updated(id) for id in sorted(self.season_ids)),
         ]

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from .changes import Change, Terms
 from .scoring import Score
+from .telemetry import Behaviour, Telemetry
 
 
 class Fact(BaseModel):
@@ -47,7 +48,9 @@ def parse(data: dict[str, Any]) -> Event:
     return EVENTS[data["type"]].model_validate(data)
 
 
-class Phase(StrEnum):
+class SeasonPhase(StrEnum):
+    """In the order in which they come."""
+
     CREATED = "created"
     SUBMITTING = "submitting"
     FIGHTING = "fighting"
@@ -55,6 +58,10 @@ class Phase(StrEnum):
     FINISHED = "finished"
     EVOLUTION = "evolution"
     CLOSED = "closed"
+
+
+# The longer name is for the OpenAPI document, where tournaments have a Phase too.
+Phase = SeasonPhase
 
 
 class Part(StrEnum):
@@ -110,11 +117,13 @@ class TurnOpened(Event):
 class WindowExtended(Event):
     type: Literal["window_extended"] = "window_extended"
     turn: int
-    deadline: datetime
+    # None stops the clock until someone submits.
+    deadline: datetime | None
+    why: Literal["nobody_submitted", "restart", "resumed"]
 
 
 class Submitted(Event):
-    sealed = frozenset({"source", "code", "reason", "break_alliance"})
+    sealed = frozenset({"source", "code", "behaviour", "reason", "break_alliance"})
 
     type: Literal["submitted"] = "submitted"
     turn: int
@@ -122,6 +131,7 @@ class Submitted(Event):
     source: str = ""
     # The source as it assembled when accepted. This is what fights.
     code: str = ""
+    behaviour: Behaviour | None = None
     reason: str = ""
     break_alliance: bool = False
 
@@ -157,6 +167,11 @@ class TurnScored(Event):
     type: Literal["turn_scored"] = "turn_scored"
     turn: int
     scores: dict[str, Score]
+    behaviours: dict[str, Behaviour]
+    alliances: tuple[tuple[str, str], ...] = ()
+    telemetry: Telemetry
+    # Matches that could not be played, and count as all ties.
+    failed: tuple[int, ...] = ()
 
 
 class CouncilClosed(Event):

@@ -28,6 +28,7 @@ from .events import (
     TurnScored,
     WindowExtended,
 )
+from .telemetry import Played
 
 
 class Turn(BaseModel):
@@ -37,6 +38,7 @@ class Turn(BaseModel):
     submissions: dict[str, Submitted] = Field(default={}, repr=False)
     # Public, and empty until the lock.
     reasons: dict[str, str] = {}
+    extensions: int = 0
     timeouts: list[str] = []
     battles: tuple[Battle, ...] = ()
     result: TurnScored | None = None
@@ -75,6 +77,20 @@ class Season(BaseModel):
     @property
     def contenders(self) -> list[str]:
         return [seat.name for seat in self.setup.seats if seat.role is Part.CONTENDER]
+
+    @property
+    def played(self) -> list[Played]:
+        return [
+            Played(self.terms_in(turn.turn), turn.scores, turn.behaviours, turn.alliances)
+            for turn in self.scored
+        ]
+
+    @property
+    def awaited(self) -> list[str]:
+        """The contenders who can still submit in this turn."""
+        if self.phase is not Phase.SUBMITTING:
+            return []
+        return [seat for seat in self.contenders if seat not in self.current.submissions]
 
     @property
     def totals(self) -> dict[str, float]:
@@ -121,6 +137,7 @@ class Season(BaseModel):
                 self.phase, self.deadline = Phase.SUBMITTING, event.deadline
             case WindowExtended():
                 self.deadline = event.deadline
+                self.current.extensions += 1
             case Submitted():
                 self.current.submissions[event.seat] = event
             case TurnLocked():

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, func, select
 
 from ..errors import NotFound
@@ -22,7 +22,7 @@ def by_id(session: Session, table: type[R], id: int) -> R:
 
 
 def by_name(session: Session, table: type[Named], name: str) -> Named:
-    row = session.exec(select(table).where(table.name == name.lower())).first()
+    row = session.exec(select(table).where(table.name == name.lower(), _listed(table))).first()
     if row is None:
         noun = table.__name__.lower()
         names = [row.name for row in every(session, table)]
@@ -32,8 +32,13 @@ def by_name(session: Session, table: type[Named], name: str) -> Named:
 
 
 def every(session: Session, table: type[R]) -> list[R]:
-    return list(session.exec(select(table).order_by(col(table.id))))
+    return list(session.exec(select(table).where(_listed(table)).order_by(col(table.id))))
 
 
 def count(session: Session, table: type[Row], *conditions: ColumnElement[bool] | bool) -> int:
     return session.exec(select(func.count()).select_from(table).where(*conditions)).one()
+
+
+def _listed(table: type[Row]) -> ColumnElement[bool]:
+    """A season's rulesets cannot be named, so nobody can play under one or open its warriors."""
+    return col(Ruleset.listed).is_(True) if table is Ruleset else true()

@@ -15,7 +15,7 @@ from .tables import Board, Bot, Duel, Kind, Match, Pairing, Rating, RatingChange
 def rate(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> None:
     """Count a finished match as a game, if it is one. `codes` are the warriors as they fought."""
     # In a melee a third warrior can decide who of two does better, so it says little about either.
-    if match.kind is Kind.CHALLENGE or match.is_melee:
+    if match.kind in (Kind.CHALLENGE, Kind.SEASON) or match.is_melee:
         return
     first, second = match.contestants
     if first.player_id == second.player_id or not _claim_pairing(session, match, codes):

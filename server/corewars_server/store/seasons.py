@@ -7,9 +7,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from ..errors import NotFound
-from ..seasons.events import Event, Phase, Seat, parse
+from ..seasons.events import Event, Seat, parse
 from ..seasons.state import Season, fold
 from .tables import SeasonEvent, SeasonRow, Seating
 
@@ -38,6 +39,27 @@ def seated(session: Session, player_id: int) -> tuple[Season, Seat]:
     return season, season.seat(seating.name)
 
 
+def newest(session: Session, limit: int, before_id: int | None) -> list[SeasonRow]:
+    query = select(SeasonRow).order_by(col(SeasonRow.id).desc()).limit(limit)
+    if before_id is not None:
+        query = query.where(SeasonRow.id < before_id)
+    return list(session.exec(query))
+
+
+def latest_events(
+    session: Session, season_id: int, limit: int, before: int | None
+) -> list[SeasonEvent]:
+    query = _public(session, season_id).order_by(col(SeasonEvent.number).desc()).limit(limit)
+    if before is not None:
+        query = query.where(SeasonEvent.number < before)
+    return list(session.exec(query))
+
+
+def events_after(session: Session, season_id: int, after: int, limit: int) -> list[SeasonEvent]:
+    query = _public(session, season_id).where(SeasonEvent.number > after)
+    return list(session.exec(query.order_by(col(SeasonEvent.number)).limit(limit)))
+
+
 class Log:
     """A season's log in a write transaction. `season` keeps up with what is appended."""
 
@@ -48,13 +70,16 @@ class Log:
         self._number = folded.number
         self._row = session.get_one(SeasonRow, season_id)
 
-    def append(self, events: Iterable[Event]) -> None:
+    def append(self, events: Iterable[Event]) -> list[Event]:
+        """Each event is applied before the next is drawn."""
+        appended = []
         for event in events:
+            appended.append(event)
             self.season.apply(event)
             self._number += 1
             self.session.add(stored(event, self.season, self._number))
         self._row.deadline = self.season.deadline
-        self._row.fighting = self.season.phase is Phase.FIGHTING
+        return appended
 
 
 def stored(event: Event, season: Season, number: int) -> SeasonEvent:
@@ -62,6 +87,16 @@ def stored(event: Event, season: Season, number: int) -> SeasonEvent:
     return SeasonEvent(
         season_id=season.id, number=number, turn=season.turn, secret=event.secret, data=data
     )
+
+
+def _public(session: Session, season_id: int) -> SelectOfScalar[SeasonEvent]:
+    if session.get(SeasonRow, season_id) is None:
+        raise _not_found(season_id)
+    return select(SeasonEvent).filter_by(season_id=season_id, secret=False)
+
+
+def _not_found(season_id: int) -> NotFound:
+    return NotFound("season_not_found", f"there is no season with id {season_id}")
 
 
 def _fold(session: Session, season_id: int) -> _Folded:
@@ -77,7 +112,7 @@ def _fold(session: Session, season_id: int) -> _Folded:
     elif rows := _since(session, season_id, 1):
         season = fold(parse(row.data) for row in rows)
     else:
-        raise NotFound("season_not_found", f"there is no season with id {season_id}")
+        raise _not_found(season_id)
     folded = _Folded(season, rows[-1].number, rows[-1].created_at)
     with _lock:
         _folded[season_id] = folded

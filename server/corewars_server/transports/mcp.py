@@ -28,7 +28,8 @@ Context = ServerRequestContext[Any]
 Identify = Callable[[Context], tuple[Caller, str | None]]
 
 INSTRUCTIONS = (
-    "A Core War arena. Call get_rules to learn Redcode. Then improve a source with tools that "
+    "A Core War arena. If you have the tool get_charter you hold a seat in a season: start there. "
+    "Otherwise call get_rules to learn Redcode. Then improve a source with tools that "
     "store nothing: check it for flaws, benchmark it against a hill, explain its losses (trace "
     "shows one step by step), compare each edit with the last version, and tune its constants. "
     "When it scores well, submit_warrior and enter_hill. "
@@ -64,7 +65,7 @@ def create(
         caller, _ = identify(context)
         # Only a trusted server lets a spectator in, and there a name makes one a player.
         role = Role.PLAYER if caller == SPECTATOR else caller.role
-        allowed = [tool for name, tool in tools.items() if role in REGISTRY[name].roles]
+        allowed = [tool for name, tool in tools.items() if role in REGISTRY[name].offered_to]
         return types.ListToolsResult(tools=allowed)
 
     async def call_tool(

@@ -17,15 +17,17 @@ from ..views.about import Health, Index
 from ..views.export import ExportedMatch
 from ..views.film import FilmLabel
 from ..views.live import LiveEvent
+from ..views.seasons import SeasonEventView
 from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
 from .duels import DUEL_EXPORT, DUEL_SCENES
 from .export import EXPORT
 from .film import FILMS, Packed
 from .replay import REPLAY
+from .seasons import SEASON_EXPORT
 from .stream import Stream
 
 SCHEMAS = "#/components/schemas/{model}"
-ROUTES = (*REGISTRY.values(), REPLAY, *FILMS, EXPORT, DUEL_SCENES, DUEL_EXPORT)
+ROUTES = (*REGISTRY.values(), REPLAY, *FILMS, EXPORT, DUEL_SCENES, DUEL_EXPORT, SEASON_EXPORT)
 REPLAY_EVENTS = (ReplayMeta, ReplayFrame, ReplayLog, ReplayEnd)
 INDEX_PATH = "/api"
 HEALTH_PATH = "/api/health"
@@ -134,6 +136,9 @@ def _result(operation: Operation) -> dict[str, Any]:
         schema = {"type": "object", "properties": fields, "required": ["event", "data"]}
     elif operation is DUEL_EXPORT:
         items = "Lines of JSON: a game, a tick for each that took orders, and an outcome."
+        schema = text
+    elif operation is SEASON_EXPORT:
+        items = f"Lines of JSON, each a {SeasonEventView.__name__}."
         schema = text
     else:
         items = f"Lines of JSON, each an {ExportedMatch.__name__}."

@@ -10,6 +10,7 @@ from ..errors import ArenaError, NotFound
 from ..identity import Caller
 from ..operations import REGISTRY, invoke
 from ..operations.duelling import PRIMER as DUEL_PRIMER
+from ..store.tables import SEAT_ROLES
 from ..text import quoted
 from .discovery import page
 
@@ -25,7 +26,8 @@ async def listed(arena: Arena, caller: Caller) -> types.ListResourcesResult:
         (STRATEGY, "Strategy guide", guide),
         (DUELS, "Duels", "How to command a warrior live."),
     ]
-    for ruleset in (await _call(arena, caller, "list_rulesets"))["rulesets"]:
+    seated = caller.role in SEAT_ROLES
+    for ruleset in [] if seated else (await _call(arena, caller, "list_rulesets"))["rulesets"]:
         name = ruleset["name"]
         found.append((PRIMERS + name, f"Redcode primer: {name}", f"How to write for {name}."))
     return types.ListResourcesResult(

@@ -27,10 +27,17 @@ class TournamentUpdated(Event):
     tournament_id: int
 
 
+class SeasonUpdated(Event):
+    type: Literal["season_updated"] = "season_updated"
+    season_id: int
+
+
 class DuelFinished(Event):
     type: Literal["duel_finished"] = "duel_finished"
     duel: DuelBrief
 
 
-class LiveEvent(RootModel[MatchFinished | HillUpdated | TournamentUpdated | DuelFinished]):
+class LiveEvent(
+    RootModel[MatchFinished | HillUpdated | TournamentUpdated | SeasonUpdated | DuelFinished]
+):
     """A message of the websocket /ws/live."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from ...seasons.events import Event, Seat
+from ...seasons.events import Event, Part, Seat
 from ...seasons.state import Season
 from ...store import seasons
-from ...store.tables import SEAT_ROLES, Role
+from ...store.tables import SEAT_ROLES, Role, Ruleset, Visibility
 from ..registry import Call
 
 SEATS = SEAT_ROLES
@@ -43,3 +43,17 @@ async def act(call: Call, command: Command) -> Acted:
 
     events = await call.arena.write(change)
     return Acted(*await look(call), events)
+
+
+def ruleset_of(season: Season, seat: Seat) -> Ruleset:
+    """This turn's rules with the seat's own length allowance, as a row that is never stored."""
+    # Evolution may not follow a live season.
+    terms = season.setup.base if seat.role is Part.EVOLUTION else season.terms
+    length = season.allowance(seat.name) if seat.role is Part.CONTENDER else terms.length
+    return Ruleset(
+        name=f"season {season.id}",
+        settings=terms.rules_with_room(length).replace(max_length=length).to_dict(),
+        visibility=Visibility.FORENSICS,
+        rounds=terms.rounds,
+        listed=False,
+    )

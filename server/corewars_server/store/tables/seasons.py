@@ -10,12 +10,11 @@ from .base import Row
 
 
 class SeasonRow(Row, table=True):
-    """The log is the truth. These columns follow it, for the timekeeper to find what is due."""
+    """The log is the truth. The deadline follows it, for the timekeeper to find what is due."""
 
     __tablename__ = "season"
 
     deadline: datetime | None = Field(default=None, index=True)
-    fighting: bool = Field(default=False, index=True)
 
 
 class Seating(Row, table=True):

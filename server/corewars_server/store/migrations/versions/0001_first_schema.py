@@ -120,12 +120,10 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
         sa.Column("deadline", sqltypes.UTCDateTime(), nullable=True),
-        sa.Column("fighting", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_season")),
     )
     with op.batch_alter_table("season", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_season_deadline"), ["deadline"], unique=False)
-        batch_op.create_index(batch_op.f("ix_season_fighting"), ["fighting"], unique=False)
 
     op.create_table(
         "bot",
