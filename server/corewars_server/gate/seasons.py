@@ -3,7 +3,8 @@
 from ..errors import NotFound
 from ..seasons import turns
 from ..seasons.changes import announced, in_force
-from ..seasons.events import Part, Phase, Seat, parse
+from ..seasons.council import has_sight
+from ..seasons.events import Part, Seat, parse
 from ..seasons.state import Season, Turn
 from ..seasons.telemetry import mean_of
 from ..store.tables import SeasonEvent, now
@@ -30,8 +31,8 @@ def state(season: Season, seat: Seat) -> SeatState:
         turns=season.setup.turns,
         wanted=turns.wanted_of(season, seat.name),
     )
-    if seat.role is Part.EVOLUTION and season.phase not in (Phase.EVOLUTION, Phase.CLOSED):
-        return view
+    if not has_sight(season, seat.role):
+        return view.model_copy(update={"phase": None, "turn": None})
     if season.deadline:
         view.deadline = season.deadline
         view.seconds_left = round(max(0, (season.deadline - now()).total_seconds()), 1)

@@ -184,9 +184,13 @@ class Council(BaseModel):
         return []
 
 
-def require_sight(season: "Season", part: Part) -> None:
+def has_sight(season: "Season", part: Part) -> bool:
     """Evolution learns nothing of a season until the Director opens evolution."""
-    if part is Part.EVOLUTION and season.phase not in (Phase.EVOLUTION, Phase.CLOSED):
+    return part is not Part.EVOLUTION or season.phase in (Phase.EVOLUTION, Phase.CLOSED)
+
+
+def require_sight(season: "Season", part: Part) -> None:
+    if not has_sight(season, part):
         message = "Evolution may not read a season, or act on it, until evolution is opened"
         raise Forbidden("season_is_live", message)
 

@@ -33,8 +33,8 @@ class SeatState(BaseModel):
     season_id: int
     seat: str
     role: Part
-    phase: Phase
-    turn: int = Field(description="From 1; 0 before the start.")
+    phase: Phase | None = Field(description="Null for Evolution, until evolution is opened.")
+    turn: int | None = Field(description="From 1; 0 before the start. Null as phase is.")
     turns: int
     wanted: str | None = Field(description="What you should do now, if anything.")
     deadline: datetime | None = optional("When the window closes.")

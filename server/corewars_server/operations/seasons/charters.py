@@ -44,7 +44,7 @@ async def get_charter(call: Call, args: Arguments) -> Charter:
     return Charter(seat=seat.name, role=seat.role, bias=seat.bias, charter=charter)
 
 
-@operation("GET /api/constitution", ANYONE | SEATS)
+@operation("GET /api/constitution", ANYONE | SEATS, offered_to=SEATS)
 async def get_constitution(call: Call, args: Arguments) -> Constitution:
     """Read the ten rules by which the Judge of a season approves or rejects a change."""
     lines = enumerate(_page("constitution").splitlines(), start=1)
