@@ -19,6 +19,9 @@ from ..views.seasons import (
     TurnReport,
     TurnView,
 )
+from . import diplomacy
+
+LATEST = 200
 
 
 def state(season: Season, seat: Seat) -> SeatState:
@@ -101,6 +104,7 @@ def brief(season: Season) -> SeasonBrief:
 
 def whole(season: Season) -> SeasonView:
     schedule = season.council.schedule()
+    chat = list(enumerate(season.diplomacy.chat, start=1))
     return SeasonView(
         **dict(brief(season)),
         window_seconds=season.setup.window_seconds,
@@ -109,7 +113,11 @@ def whole(season: Season) -> SeasonView:
         in_force=in_force(schedule, season.turn),
         announced=announced(schedule, season.turn),
         rule_changes=list(schedule),
-        history=[_turn(turn) for turn in season.history],
+        proposals=season.council.proposals,
+        alliances=season.diplomacy.alliances,
+        offers=[diplomacy.offer(season, id) for id in list(season.diplomacy.offers)[-LATEST:]],
+        chat=[diplomacy.message(id, said) for id, said in chat[-LATEST:]],
+        history=[_turn(season, turn) for turn in season.history],
     )
 
 
@@ -134,8 +142,9 @@ def _seats(season: Season) -> list[SeatView]:
     ]
 
 
-def _turn(turn: Turn) -> TurnView:
+def _turn(season: Season, turn: Turn) -> TurnView:
     result = turn.result
+    named, rated = season.council.patterns.get(turn.number), season.council.ratings.get(turn.number)
     return TurnView(
         turn=turn.number,
         rules=turn.terms,
@@ -147,5 +156,8 @@ def _turn(turn: Turn) -> TurnView:
         behaviours=result.behaviours if result else {},
         alliances=list(result.alliances) if result else [],
         telemetry=result.telemetry if result else None,
+        patterns=list(named.patterns) if named else [],
+        difficulty=rated.rating if rated else None,
+        difficulty_reason=rated.reason if rated else None,
         failed=list(result.failed) if result else [],
     )

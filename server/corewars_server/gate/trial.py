@@ -23,6 +23,9 @@ def imposed_ruleset(
     """A hidden warrior fights under its own rules: one could choose others to take it apart."""
     for opponent in opponents:
         if isinstance(opponent, Warrior) and not gate.is_open(opponent):
+            if not opponent.ruleset.listed:
+                message = f"warrior {opponent.id} belongs to a season, and fights only there"
+                raise Invalid("season_warrior", message)
             asked = asked or opponent.ruleset
             if asked.id != opponent.ruleset_id:
                 message = (

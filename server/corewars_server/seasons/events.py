@@ -158,7 +158,7 @@ class Battle(Fact):
 
 
 class BattlesDrawn(Event):
-    type: Literal["battles_drawn"] = "bouts_drawn"
+    type: Literal["battles_drawn"] = "battles_drawn"
     turn: int
     battles: tuple[Battle, ...]
 

@@ -6,9 +6,12 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from ..seasons.changes import Change, Scheduled, Terms
+from ..seasons.council import Proposal
+from ..seasons.diplomacy import Alliance
 from ..seasons.events import Battle, Bias, Part, Phase
 from ..seasons.scoring import Score
 from ..seasons.telemetry import Behaviour, Telemetry
+from .diplomacy import MessageView, OfferView
 from .stored import optional
 
 
@@ -59,6 +62,9 @@ class TurnView(BaseModel):
     behaviours: dict[str, Behaviour]
     alliances: list[tuple[str, str]] = Field(description="Those that counted in the melee.")
     telemetry: Telemetry | None
+    patterns: list[str] = Field(description="As the Observer named them.")
+    difficulty: float | None = Field(description="As Difficulty rated it, 0 to 10.")
+    difficulty_reason: str | None
     failed: list[int] = Field(description="Matches that could not be played, and count as ties.")
 
 
@@ -105,6 +111,10 @@ class SeasonView(SeasonBrief):
     in_force: list[Scheduled]
     announced: list[Scheduled]
     rule_changes: list[Scheduled] = Field(description="Every temporary change approved so far.")
+    proposals: list[Proposal] = Field(description="With their verdicts, oldest first.")
+    alliances: list[Alliance]
+    offers: list[OfferView] = Field(description="The latest, oldest first; events has them all.")
+    chat: list[MessageView] = Field(description="The latest, oldest first; events has it all.")
     history: list[TurnView] = Field(description="Every turn that has opened, oldest first.")
 
 
