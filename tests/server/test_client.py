@@ -18,6 +18,7 @@ from server.harness import BOMBER, DUD, SITTER, variant
 from corewars import Client, RefusedError, SettingsError, UnreachableError, replies
 from corewars._client import calls
 from corewars_server.operations import REGISTRY
+from corewars_server.store.tables import SEAT_ROLES
 from corewars_server.transports.film import FILMS
 from corewars_server.transports.openapi import ROUTES
 
@@ -71,6 +72,10 @@ REPLIES = {
     "withdraw_from_tournament": replies.TournamentBrief,
     "cancel_tournament": replies.TournamentBrief,
     "list_players": replies.Players,
+    "create_season": replies.NewSeason,
+    "list_seasons": replies.Seasons,
+    "get_season": replies.Season,
+    "get_season_events": replies.SeasonEvents,
     "get_queue": replies.Queue,
     "get_audit_log": replies.AuditLog,
 } | WORKBENCH
@@ -131,8 +136,9 @@ def test_every_operation_has_a_method():
     methods = inspect.getmembers(Client, inspect.isfunction)
     source = "".join(inspect.getsource(method) for _, method in methods)
     called = set(map(shape, re.findall(r'"([A-Z]+ /api/[^"]*)"', source)))
-    # Films are for the dashboard.
-    served = {shape(f"{one.method} {one.path}") for one in ROUTES if one not in FILMS}
+    # Films are for the dashboard, and a season's seats are agents.
+    routes = [one for one in ROUTES if one not in FILMS and one.roles - SEAT_ROLES]
+    served = {shape(f"{one.method} {one.path}") for one in routes}
     # Playing a duel by calls is for agents. A program is a `Bot`.
     served = {route for route in served if "/api/me/duel" not in route}
     assert called == served | {"GET /api/health"}

@@ -12,6 +12,7 @@ import pytest
 from server.harness import BOMBER, SITTER, User, refusal, variant
 
 from corewars_server.operations import REGISTRY
+from corewars_server.store.tables import SEAT_ROLES
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +92,10 @@ def test_a_token_is_neither_kept_nor_issued_twice(server):
 
 
 def test_every_other_change_gives_its_retry_the_same_reply(server, alice, bob):
-    untried = {name for name, operation in REGISTRY.items() if not operation.read_only}
+    # The retries of a season's seats are tested with seasons.
+    untried = {
+        name for name, one in REGISTRY.items() if not one.read_only and one.roles - SEAT_ROLES
+    }
 
     def twice(user, operation, **arguments):
         untried.discard(operation)
@@ -121,5 +125,11 @@ def test_every_other_change_gives_its_retry_the_same_reply(server, alice, bob):
     files = [{"name": "good.red", "source": SITTER}, {"name": "bad.red", "source": "what 1"}]
     twice(admin, "import_warriors", hill="club", files=files)
     twice(admin, "revoke_tokens", name=bob.name)
+    admin.create_season(name="Spring", idempotency_key="season")
+    assert (
+        refusal(admin.create_season, name="Spring", idempotency_key="season").code
+        == "token_already_shown"
+    )
+    untried.remove("create_season")
     # A duel's replies count down the seconds, so test_duelling.py retries those.
     assert untried == {"create_player", "issue_token", "register", "join_duel", "give_orders"}

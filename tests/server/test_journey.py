@@ -56,7 +56,9 @@ def test_tools_are_listed_by_role_and_checked_again_when_called(server, alice):
         async with user.mcp() as client:
             return {tool.name for tool in (await client.list_tools()).tools}
 
-    assert asyncio.run(names(server.admin)) == set(REGISTRY)
+    assert asyncio.run(names(server.admin)) == {
+        name for name, one in REGISTRY.items() if "admin" in one.offered_to
+    }
     assert "create_player" not in asyncio.run(names(alice))
     assert "challenge" in asyncio.run(names(alice))
     refused = alice.tool("create_player", name="mallory")

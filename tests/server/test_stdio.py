@@ -27,7 +27,7 @@ def test_an_agent_plays_from_a_first_start_with_no_token(tmp_path):
                 return result.structured_content
 
             listed = {tool.name for tool in (await client.list_tools()).tools}
-            assert listed == {name for name, op in REGISTRY.items() if Role.PLAYER in op.roles}
+            assert listed == {name for name, op in REGISTRY.items() if Role.PLAYER in op.offered_to}
             house = (await call("get_hill_standings", hill="cw88lite"))["standings"]
             assert (await call("whoami"))["name"] == "local"
             warrior = await call("submit_warrior", source=BOMBER)

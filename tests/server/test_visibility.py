@@ -9,6 +9,7 @@ from server.harness import refusal, variant
 
 import corewars
 from corewars_server.operations import REGISTRY
+from corewars_server.store.tables import SEAT_ROLES
 
 LEVELS = ("open", "forensics", "closed")
 # Clears the core with a bomb that is easy to recognise.
@@ -138,6 +139,10 @@ def calls(world):
         "wait_for_tournament": [{"tournament_id": world.cup, "timeout": 0}],
         "withdraw_from_tournament": [{"tournament_id": id} for id in (world.cup, world.open_cup)],
         "cancel_tournament": [{"tournament_id": world.open_cup}],
+        "create_season": [{"name": "Mine"}],
+        "list_seasons": [{}],
+        "get_season": [{"season_id": 1}],
+        "get_season_events": [{"season_id": 1}],
         "list_players": [{"limit": 200}],
         "get_queue": [{"limit": 200}],
         "get_audit_log": [{"limit": 200}],
@@ -183,7 +188,8 @@ def sweep_mcp(user, plan):
 
 
 def test_the_sweep_covers_every_operation(world):
-    assert set(calls(world)) == set(REGISTRY)
+    # A season's seats have their own sweep.
+    assert set(calls(world)) == {name for name, one in REGISTRY.items() if one.roles - SEAT_ROLES}
 
 
 @pytest.mark.parametrize("level", LEVELS)
