@@ -718,6 +718,16 @@ class Season(SeasonBrief):
     history: list[Any]
 
 
+class Article(TypedDict):
+    number: int
+    text: str
+    fixed: bool
+
+
+class Constitution(TypedDict):
+    rules: list[Article]
+
+
 class SeasonEvent(TypedDict):
     id: int
     at: str

@@ -76,6 +76,7 @@ REPLIES = {
     "list_seasons": replies.Seasons,
     "get_season": replies.Season,
     "get_season_events": replies.SeasonEvents,
+    "get_constitution": replies.Constitution,
     "get_queue": replies.Queue,
     "get_audit_log": replies.AuditLog,
 } | WORKBENCH

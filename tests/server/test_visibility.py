@@ -143,6 +143,7 @@ def calls(world):
         "list_seasons": [{}],
         "get_season": [{"season_id": 1}],
         "get_season_events": [{"season_id": 1}],
+        "get_constitution": [{}],
         "list_players": [{"limit": 200}],
         "get_queue": [{"limit": 200}],
         "get_audit_log": [{"limit": 200}],

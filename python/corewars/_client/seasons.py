@@ -50,6 +50,10 @@ class Seasons(Calls):
         route = "GET /api/seasons/{id}/events"
         return self._pages(replies.SeasonEvents, route, "events", limit, id=season_id)["events"]
 
+    def constitution(self) -> list[replies.Article]:
+        """The ten rules by which a season's Judge decides."""
+        return self._call(replies.Constitution, "GET /api/constitution")["rules"]
+
     def export_season(self, season_id: int) -> Generator[replies.SeasonEvent, None, None]:
         """A season's events, oldest first, as they arrive."""
         return self._connection.lines("GET /api/seasons/{id}/export", id=season_id)
