@@ -1,13 +1,11 @@
 """A contender's dealings with its rivals: chat, trades, alliances and what they buy."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 import corewars
 
-from ...errors import Invalid
 from ...gate import diplomacy as shown
 from ...runner.lane import Leash
 from ...seasons import bargaining
@@ -159,19 +157,16 @@ async def _play(call: Call, season: Season, seat: str, rival: str, source: str) 
     # The rival's warrior was written for earlier rules, so this turn's length and bans spare it.
     # Its allowance makes the room: its own length is a secret.
     room = max(allowed, bargaining.allowance(season, rival, theirs.turn))
-    strict = terms.rules_with_room(room)
-    ring = replace(strict, banned_opcodes=frozenset(), banned_modes=frozenset())
+    ring = terms.rules_with_room(room).replace(banned_opcodes=(), banned_modes=())
 
     def play(leash: Leash) -> corewars.Explanation:
         try:
-            length = len(corewars.assemble(source, strict).instructions)
+            corewars.assemble(source, terms.rules_with_room(allowed).replace(max_length=allowed))
+            own = corewars.assemble(source, ring)
         except corewars.AssemblyError as error:
             lead = f"the source does not assemble under the rules of turn {turn}"
             raise call.gate.assembly_error(error, lead) from None
-        if length > allowed:
-            message = f"the source has {length} instructions; turn {turn} allows you {allowed}"
-            raise Invalid("too_long", message, limit=allowed)
-        own, other = (corewars.assemble(text, ring) for text in (source, theirs.code))
+        other = corewars.assemble(theirs.code, ring)
         return corewars.explain(own, other, rounds=SPARRING_ROUNDS, progress=leash)
 
     result = await call.arena.experiment(call.caller, play)
