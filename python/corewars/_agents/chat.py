@@ -49,6 +49,7 @@ class ChatAgent:
 
     `key_variable` names the environment variable that holds the key, if one is needed.
     `tools` narrows what the model is offered, and `memory` is in characters.
+    `force_calls` has the endpoint make every reply a tool call, which not all of them can.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class ChatAgent:
         *,
         system: str = "",
         tools: Collection[str] | None = None,
+        force_calls: bool = False,
         memory: int = 100_000,
         timeout: float = 300,
         backoff: float = 1,
@@ -67,6 +69,7 @@ class ChatAgent:
         self.endpoint = Endpoint(endpoint, model, key_variable, timeout, backoff)
         self._conversation = Conversation(system, memory)
         self._tools = tools
+        self._choice = {"tool_choice": "required"} if force_calls else {}
         self._on_event = on_event
 
     async def wake(
@@ -118,9 +121,9 @@ class ChatAgent:
 
     async def _ask(self, functions: list[Json]) -> Json:
         while True:
-            messages = self._conversation.messages()
+            question = {"messages": self._conversation.messages(), "tools": functions}
             try:
-                return await self.endpoint.complete(messages, functions, self._note)
+                return await self.endpoint.complete(question | self._choice, self._note)
             except ContextOverflowError as error:
                 if not self._conversation.shrink():
                     raise ModelError(

@@ -54,7 +54,9 @@ async def connect(url: str, headers: Mapping[str, str]) -> AsyncIterator[Client]
     secure = url.startswith("https:")
     try:
         async with (
-            httpx2.AsyncClient(headers=headers, trust_env=secure, timeout=300) as http,
+            httpx2.AsyncClient(
+                headers=headers, trust_env=secure, verify=secure, timeout=300
+            ) as http,
             Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
         ):
             yield client

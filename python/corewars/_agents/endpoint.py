@@ -52,11 +52,9 @@ class Endpoint:
         self._key = "" if key_variable is None else _read_key(key_variable)
         self._timeout, self._backoff = timeout, backoff
 
-    async def complete(
-        self, messages: list[Json], tools: list[Json], on_retry: Callable[[str], None]
-    ) -> Json:
+    async def complete(self, question: Json, on_retry: Callable[[str], None]) -> Json:
         """The model's next message, which is empty if it gave none."""
-        request = {"model": self.model, "messages": messages} | ({"tools": tools} if tools else {})
+        request = {"model": self.model, **question}
         tries = 0
         while True:
             try:

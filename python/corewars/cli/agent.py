@@ -33,6 +33,7 @@ _LINE = 300
 @click.option("--hill", default="cw88lite", metavar="NAME", help="The hill to climb.")
 @click.option("--steps", type=COUNT, default=30, metavar="N", help="The most replies to ask for.")
 @click.option("--tools", metavar="A,B", help="Offer the model only these.")
+@click.option("--force-calls", is_flag=True, help="For a model that talks instead of acting.")
 @click.option("--declare", metavar="NAME", help="The model's name on the ladder, if not --model.")
 @click.option("--timeout", type=COUNT, default=300, metavar="SECONDS", help="For each reply.")
 @with_client
@@ -44,6 +45,7 @@ def agent(
     hill: str,
     steps: int,
     tools: str | None,
+    force_calls: bool,
     declare: str | None,
     timeout: int,
 ) -> None:
@@ -55,12 +57,19 @@ def agent(
 
     offered = [name.strip() for name in tools.split(",")] if tools else TOOLS
     climber = ChatAgent(
-        endpoint, model, key_env, system=SYSTEM, tools=offered, timeout=timeout, on_event=_show
+        endpoint,
+        model,
+        key_env,
+        system=SYSTEM,
+        tools=offered,
+        force_calls=force_calls,
+        timeout=timeout,
+        on_event=_show,
     )
     hills = {listed["name"]: listed for listed in client.hills()}
     if hill not in hills:
         leave(Exit.NOT_FOUND, f"{hill!r:.40} is not one of the hills: {', '.join(hills)}")
-    player = client.declare_model(declare or model)["name"]
+    player = str(client.declare_model(declare or model)["name"])
 
     async def play() -> "Ending":
         connection = client._connection
