@@ -288,13 +288,19 @@ def test_dealings_through_a_server(server):
     def log():
         return server.spectator.get_season_events(**season, limit=200)
 
+    def twice(call, **arguments):
+        key = json.dumps(arguments)
+        first, second = (call(**arguments, idempotency_key=key) for _ in range(2))
+        assert first == second
+        return first
+
     def play(turn, *playing):
         for seat in playing:
             seat.submit_turn(turn=turn, source=f"; private {turn}\n{BOMBER}", reason="bombs")
         server.until(lambda: server.spectator.get_season(**season)["phase"] == "council")
         director.close_phase(turn=turn, phase="council")
 
-    assert ann.say(text="good\nluck\x1b")["text"] == "good luck\ufffd"
+    assert twice(ann.say, text="good\nluck\x1b")["text"] == "good luck\ufffd"
     assert refusal(ann.say, text=" ").code == refusal(ann.say, text="a" * 201).code
     director.start_season()
     play(1, ann, bob, cat)
@@ -302,22 +308,22 @@ def test_dealings_through_a_server(server):
     assert refusal(ann.propose_trade, to="bob", give={"points": 5}).code == "invalid_arguments"
     assert refusal(ann.spar, rival="bob", source=BOMBER).code == "no_sparring_right"
     bob.submit_turn(turn=2, source=f"; sealed\n{DUD}", reason="a dud")
-    offer = ann.propose_trade(to="bob", give={"length": 5}, want={"sparring": 2, "source": True})
+    offer = twice(
+        ann.propose_trade, to="bob", give={"length": 5}, want={"sparring": 2, "source": True}
+    )
     assert bob.get_diplomacy()["offers"] == [offer]
-    assert bob.answer_offer(offer_id=offer["offer_id"], accept=True)["status"] == "accepted"
+    assert twice(bob.answer_offer, offer_id=offer["offer_id"], accept=True)["status"] == "accepted"
     assert ann.read_source(rival="bob")["source"] == f"; private 1\n{BOMBER}"
-    cat.set_policy(accept_alliances=True)
-    assert ann.propose_alliance(to="cat")["by_policy"] is True
+    twice(cat.set_policy, accept_alliances=True)
+    assert twice(ann.propose_alliance, to="cat")["by_policy"] is True
     assert refusal(cat.read_source, rival="bob").code == "source_not_bought"
 
     assert refusal(ann.spar, rival="bob", source="nonsense").code == "assembly_failed"
     # The sealed dud would lose every round, and last turn's bomber loses none to a sitter.
     sparred = cat.spar(rival="bob", source="jmp 0\n")
     assert (sparred["wins"], sparred["rival_turn"], sparred["uses_left"]) == (0, 1, 1)
-    last = {"rival": "bob", "source": DUD, "idempotency_key": "last"}
-    sparred = ann.spar(**last)
+    sparred = twice(ann.spar, rival="bob", source=DUD)
     assert (sparred["losses"], sparred["uses_left"], len(sparred["causes"])) == (50, 0, 1)
-    assert ann.spar(**last) == sparred
     assert refusal(ann.spar, rival="bob", source=DUD).code == "no_sparring_right"
 
     before = ann.get_diplomacy()
@@ -331,6 +337,9 @@ def test_dealings_through_a_server(server):
     assert "private" not in public and "causes" not in public
 
     assert refusal(ann.submit_turn, turn=3, source="jmp 0\n" * 96, reason="long").status == 400
+    for seat in (ann, bob, cat) * 3:
+        seat.say(text="a" * 200)
     bob.submit_turn(turn=3, source="jmp 0\n" * 105, reason="long")
     play(3, ann, cat)
+    assert server.spectator.get_season(**season)["history"][2]["failed"] == []
     assert tokens(ann.tool("get_diplomacy").content[0].text) < 1000

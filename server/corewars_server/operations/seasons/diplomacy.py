@@ -19,7 +19,7 @@ from ...views.diplomacy import (
     SourceView,
     SparringView,
 )
-from ..arguments import Arguments, Id, Name, Page, Text
+from ..arguments import Arguments, Id, Name, Number, Page, Text
 from ..registry import Call, operation
 from ..warriors import check_size
 from .council import Reason
@@ -31,6 +31,10 @@ SPARRING_ROUNDS = 50
 
 class Say(Arguments):
     text: Annotated[Reason, Field(max_length=MAX_MESSAGE)]
+
+
+class GetDiplomacy(Page):
+    limit: Annotated[int, Field(ge=1, le=200), Number] = 6
 
 
 class ProposeAlliance(Arguments):
@@ -74,7 +78,7 @@ async def say(call: Call, args: Say) -> MessageView:
 
 
 @operation("GET /api/me/season/diplomacy", CONTENDERS)
-async def get_diplomacy(call: Call, args: Page) -> DiplomacyView:
+async def get_diplomacy(call: Call, args: GetDiplomacy) -> DiplomacyView:
     """The chat (which limit and before_id page), offers by and to you, alliances, and the
     sparring, source and length that you hold."""
     season, seat = await look(call)
