@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 from server.harness import User, refusal, tokens
+from server.test_docs import DOCS, blocks
 
 from corewars import Client
 from corewars_server.gate import seasons as gate
@@ -103,7 +105,7 @@ def test_a_season_from_its_creation_to_the_next_generation(server):
     assert season.ann.wait_for_turn(timeout=60)["phase"] == "closed"
     heir = host(server, "ann", "bo", after_season_id=season.id)
     assert heir.view()["generation"] == 2
-    assert heir.ann.get_rules()["settings"]["max_processes"] == 64
+    assert heir.ann.get_rules(ruleset="season")["settings"]["max_processes"] == 64
 
     with Client(server.url) as client:
         assert [one["season_id"] for one in client.seasons(2)] == [heir.id, season.id]
@@ -168,13 +170,14 @@ def test_no_read_shows_a_reason_before_the_lock_or_a_source_ever(server, alice):
 
     def heard(**known):
         known |= {"season_id": season.id, "timeout": 0, "rival": "ann", "name": season.ann.name}
-        known |= {"detail": True, "index": 0, "source": SITTER, "limit": 200}
+        known |= {"detail": True, "index": 0, "source": SITTER, "limit": 200, "ruleset": "94nop"}
         texts = []
         for user in readers:
             role = Role(user.whoami()["role"])
             for name, operation in REGISTRY.items():
                 fields = operation.arguments.model_fields
                 needed = {key for key, field in fields.items() if field.is_required()}
+                needed |= set(re.findall(r"{(\w+)}", operation.path))
                 if operation.method == "GET" and role in operation.roles and needed <= known.keys():
                     texts.append(
                         user.request(name, **{k: known[k] for k in known if k in fields}).text
@@ -218,7 +221,7 @@ def test_each_role_has_only_its_own_tools_and_refusals_are_audited(server, alice
 
     assert not [name for name in tools(alice) if name in ONLY_SEATS or "season" in name]
     assert not tools(server.admin) & ONLY_SEATS
-    assert tools(season.director) - {"whoami", "get_rules", "get_charter"} == {
+    assert tools(season.director) - {"whoami", "get_rules", "get_charter", "get_constitution"} == {
         *("get_state", "wait_for_turn", "get_wake_list"),
         *("start_season", "close_phase", "open_evolution"),
     }
@@ -292,3 +295,11 @@ def test_a_crash_loses_no_submission_and_a_broken_match_wedges_nothing(server):
     ]
     against = result["scores"]["ann"]["against"]
     assert (against["bo"]["ties"], against["cy"]["wins"]) == (2, 2)
+
+
+def test_the_manuals_example(server, monkeypatch, capsys):
+    monkeypatch.setenv("COREWARS_URL", server.url)
+    monkeypatch.setenv("COREWARS_TOKEN", server.admin.token)
+    (example,) = blocks((DOCS / "seasons.md").read_text(), "python")
+    exec(example, {})
+    assert capsys.readouterr().out.splitlines()[-1] == "created ['season_created']"

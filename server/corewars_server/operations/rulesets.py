@@ -62,8 +62,8 @@ async def list_rulesets(call: Call, args: Arguments) -> Rulesets:
 @operation("GET /api/rulesets/{ruleset}", ANYONE | SEAT_ROLES)
 async def get_rules(call: Call, args: GetRules) -> RulesView:
     """Call this first. Gives a ruleset's settings, a primer on its dialect of Redcode and example
-    warriors: all that you need to write one for check. Default: cw88lite, or your season's."""
-    if call.caller.role in SEAT_ROLES and "ruleset" not in args.model_fields_set:
+    warriors: all that you need to write one for check. Default: cw88lite. Seats get their season's."""
+    if call.caller.role in SEAT_ROLES:
         ruleset = ruleset_of(*await look(call))
     else:
         ruleset = await call.arena.read(lambda session: by_name(session, Ruleset, args.ruleset))
