@@ -42,6 +42,7 @@ _ON_DEMAND = {
     "rating": "ladder",
     "register": "players",
     "rulesets": "rulesets",
+    "season": "season",
     "standings": "hills",
     "tournaments": "tournaments",
     "warriors": "warriors",
