@@ -9,6 +9,7 @@ const STALE: Record<LiveEvent["type"], string[]> = {
   match_finished: ["/api/matches/recent", "/api/ladder", "/api/tournaments", "/api/queue"],
   hill_updated: ["/api/hills", "/api/players", "/api/warriors", "/api/queue"],
   tournament_updated: ["/api/tournaments", "/api/players"],
+  season_updated: ["/api/seasons"],
   duel_finished: ["/api/duels", "/api/ladder"],
 };
 const GATHER_MS = 400;

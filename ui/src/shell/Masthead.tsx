@@ -2,7 +2,7 @@ import { Link, useLocation } from "wouter";
 import { keepCredentials, useMe } from "../api/client";
 import { useFeedConnected } from "../api/live";
 
-const SECTIONS = ["hills", "duels", "ladder", "tournaments", "workbench"];
+const SECTIONS = ["hills", "duels", "seasons", "ladder", "tournaments", "workbench"];
 
 export function Masthead() {
   const [path] = useLocation();

@@ -12,6 +12,9 @@ import { Confirm } from "./Confirm";
 
 type Invite = (invitation: Schema["Invitation"]) => void;
 
+// Everyone else, a season's seats too, has tokens that the admin manages.
+const RESERVED: Schema["Role"][] = ["admin", "house"];
+
 export function Players() {
   const cursor = useCursor("before");
   const query = { limit: 50, before_id: cursor.before };
@@ -61,7 +64,8 @@ export function Players() {
                   {
                     title: "Actions",
                     className: "actions",
-                    cell: (one) => one.role === "player" && <Tokens player={one} invite={invite} />,
+                    cell: (one) =>
+                      !RESERVED.includes(one.role) && <Tokens player={one} invite={invite} />,
                   },
                 ]}
               />

@@ -13,14 +13,14 @@ const LISTS = {
   done: { title: "Recent duels", empty: "No duel has been played.", limit: 16, poll: false },
 } as const;
 
-/** Newest first. */
-export function DuelList({ status }: { status: keyof typeof LISTS }) {
+/** Newest first, and only those of `owner` if one is given. */
+export function DuelList({ status, owner }: { status: keyof typeof LISTS; owner?: string }) {
   const { title, empty, limit, poll } = LISTS[status];
   const cursor = useCursor(status);
   const query = api.useQuery(
     "get",
     "/api/duels",
-    { params: { query: { status, limit, before_id: cursor.before } } },
+    { params: { query: { status, owner, limit, before_id: cursor.before } } },
     { placeholderData: keepPreviousData, refetchInterval: poll },
   );
   const key = status === "done" && <span className="label">Kills, and an arrow to the winner</span>;

@@ -8,6 +8,7 @@ import { MatchList } from "../../parts/MatchList";
 import { Pager, useCursor } from "../../parts/Pager";
 import { Loaded } from "../../parts/states";
 import { Table } from "../../parts/Table";
+import { DuelList } from "../duel/DuelList";
 import { Rating, Seats } from "./Career";
 
 export default function Player() {
@@ -48,6 +49,7 @@ export default function Player() {
                 />
                 <Pager cursor={cursor} next={profile.next_before_id} />
               </Panel>
+              <DuelList status="done" owner={profile.name} />
             </div>
             <div className="stack">
               <Rating board="players" subject={profile.name} rulesets={profile.rated_in} />
