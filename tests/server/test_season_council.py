@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from server.harness import BOMBER, User, refusal, tokens
 
+import corewars
 from corewars_server.operations import REGISTRY
 from corewars_server.store.tables import Role
 
@@ -38,14 +39,14 @@ class Table:
         self.seats = {seat["name"]: User(server, seat["token"]) for seat in made["seats"]}
         vars(self).update(self.seats)
 
-    def play(self):
+    def play(self, sources=(BOMBER, IMP)):
         """On to the next turn's council."""
         if self.turn:
             self.close()
         else:
             self.director.start_season()
         self.turn += 1
-        for name, source in zip(self.players, (BOMBER, IMP), strict=True):
+        for name, source in zip(self.players, sources, strict=True):
             self.seats[name].submit_turn(turn=self.turn, source=source, reason="why not")
         self.server.until(lambda: self.public()["phase"] == "council")
         return self
@@ -104,6 +105,7 @@ def test_anyone_reads_the_constitution_and_it_is_no_players_tool(server, alice, 
     rules = server.spectator.get_constitution()["rules"]
     assert rules == alice.get_constitution()["rules"] == unstarted.judge.get_constitution()["rules"]
     assert [rule["fixed"] for rule in rules] == [True] * 2 + [False] * 8
+    assert corewars.Client(server.url).constitution() == rules
     assert "impersonated or substituted" in rules[0]["text"]
     assert "audited and explained in public" in rules[1]["text"]
     manual = " ".join((Path(__file__).parents[2] / "docs/season-council.md").read_text().split())
@@ -179,6 +181,32 @@ def test_a_sitting_in_order_with_one_act_each(server):
     assert sorted(event["type"] for event in table.events(*acts)) == sorted(acts)
 
 
+def test_a_retry_with_a_key_is_not_taken_for_the_next_turns_act(server):
+    table = Table(server, turns=4)
+    change = {"kind": "bounty", "value": 5, "turns": 1, "reason": "stale"}
+
+    def sit():
+        table.play()
+        return [
+            table.observer.name_patterns(patterns=["imps"], idempotency_key="k"),
+            table.difficulty.rate_difficulty(rating=1, reason="imps", idempotency_key="k"),
+            table.provocateur.propose_change(**change, idempotency_key="k") | {"status": None},
+        ]
+
+    assert sit() == sit()
+    assert len(table.events("patterns_named", "difficulty_rated", "change_proposed")) == 3
+
+
+def test_a_lone_warrior_gives_no_forecast(server):
+    table = Table(server, turns=3)
+    table.director.start_season()
+    table.ada.submit_turn(turn=1, source=IMP, reason="alone")
+    table.director.close_phase(turn=1, phase="submitting")
+    server.until(lambda: table.public()["phase"] == "council")
+    table.propose("bounty", 5)
+    assert table.judge.get_proposal()["forecast"] is None
+
+
 def test_only_an_approved_change_holds_and_only_after_its_notice(server):
     table = Table(server, turns=5).play()
     for kind, value, code in [
@@ -193,11 +221,12 @@ def test_only_an_approved_change_holds_and_only_after_its_notice(server):
     assert table.approve(table.propose("processes", 8))["first_turn"] == 3
     rules = [table.play().judge.get_telemetry()["rules"]]
     assert table.approve(table.propose("bounty", 9), approve=False)["status"] == "rejected"
-    rules.append(table.play().judge.get_telemetry()["rules"])
+    rules.append(table.play((IMP, IMP)).judge.get_telemetry()["rules"])
     unjudged = table.propose("bounty", 9)
     rules.append(table.play().judge.get_telemetry()["rules"])
     assert "lapsed" in refusal(table.approve, unjudged).message
     assert refusal(table.propose, "bounty", 7).code == "change_too_late"
+    assert "in time" in table.director.get_wake_list()["seats"][2]["why"]
     seen = table.play().judge.get_telemetry()
     held = [(terms["processes"], terms["bounty"]) for terms in [*rules, seen["rules"]]]
     assert held == [(8000, 0), (8, 0), (8000, 0), (8000, 0)]
@@ -205,10 +234,11 @@ def test_only_an_approved_change_holds_and_only_after_its_notice(server):
 
     table.close()
     table.director.open_evolution()
-    reviewed = table.evolution.get_season_review()["proposals"]
-    assert [one["status"] for one in reviewed] == ["approved", "rejected", "lapsed"]
-    assert reviewed[0]["during"]["tie_rate"] == seen["turns"][0]["telemetry"]["tie_rate"]
-    assert "during" not in reviewed[1]
+    newer = table.evolution.get_season_review(limit=2)
+    assert [one["status"] for one in newer["proposals"]] == ["lapsed", "rejected"]
+    assert not any("shifts" in one for one in newer["proposals"])
+    (approved,) = table.evolution.get_season_review(before_id=newer["next_before_id"])["proposals"]
+    assert approved["shifts"]["diversity"] == -1
 
 
 def test_evolution_learns_nothing_of_a_live_season(server):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import BaseModel
 
 from ..errors import Conflict, Forbidden, Invalid, NotFound
-from .changes import Change, Scheduled, in_force, inherit, schedule, terms_with
+from .changes import NOTICE, Change, Scheduled, in_force, inherit, schedule, terms_with
 from .events import Event, Fact, Part, Phase
 from .forecast import Forecast, forecast
 from .scoring import leader_of
@@ -108,6 +108,7 @@ _TASKS = {
     Part.EVOLUTION: "call get_season_review, then propose_permanent_change or propose_nothing",
     Part.JUDGE: "call get_proposal, then judge_proposal",
 }
+_LAST_TASKS = _TASKS | {Part.PROVOCATEUR: "call propose_nothing: no change could hold in time"}
 # Who speaks in each phase, in order. The Judge follows, if there is a proposal.
 _SPEAKERS = {
     Phase.COUNCIL: (Part.OBSERVER, Part.DIFFICULTY, Part.PROVOCATEUR),
@@ -176,7 +177,9 @@ class Council(BaseModel):
         parts = [p for p in _SPEAKERS.get(season.phase, ()) if not self.has_acted(p, season.turn)]
         if self.pending:
             parts.append(Part.JUDGE)
-        return [(part, _TASKS[part]) for part in parts]
+        too_late = season.turn + NOTICE >= season.setup.turns
+        tasks = _LAST_TASKS if too_late else _TASKS
+        return [(part, tasks[part]) for part in parts]
 
     def at_close(self, season: "Season") -> Sequence[Event]:
         if pending := self.pending:

@@ -19,7 +19,7 @@ from ...seasons.telemetry import Telemetry, mean_of
 from ...store.tables import Role
 from ...text import one_line
 from ...views.stored import optional
-from ..arguments import Arguments, Id, Number, Text, one_complaint
+from ..arguments import Arguments, Id, Number, Page, Text, one_complaint
 from ..registry import Call, operation
 from .seat import Acted, act, look
 
@@ -33,7 +33,7 @@ MAX_REASON = 280
 MAX_PATTERN = 140
 MAX_PATTERNS = 5
 RECENT_PROPOSALS = 3
-REVIEWED_PROPOSALS = 20
+SHIFTS_LISTED = 3
 
 
 def _line(text: str) -> str:
@@ -127,8 +127,9 @@ class TelemetryView(BaseModel):
 
 
 class ReviewedChange(ProposalBrief):
-    before: dict[str, float] | None = optional("If it held: the telemetry of the turn before.")
-    during: dict[str, float] | None = optional("If it held: the mean telemetry of its turns.")
+    shifts: dict[str, float] | None = optional(
+        "If it held: the measures that moved most, as its turns' mean less the turn before."
+    )
 
 
 class SeasonReview(BaseModel):
@@ -142,7 +143,8 @@ class SeasonReview(BaseModel):
     mean_telemetry: dict[str, float]
     mean_difficulty: float | None = optional("If it was ever rated.")
     patterns: list[str] = Field(description="The last that the Observer named.")
-    proposals: list[ReviewedChange] = Field(description="The latest, oldest first.")
+    proposals: list[ReviewedChange] = Field(description="Newest first.")
+    next_before_id: int | None = optional("For older proposals.")
 
 
 @operation("GET /api/me/season/telemetry", OBSERVER | DIFFICULTY | PROVOCATEUR | JUDGE)
@@ -234,14 +236,16 @@ async def judge_proposal(call: Call, args: JudgeProposal) -> ProposalBrief:
 
 
 @operation("GET /api/me/season/review", EVOLUTION)
-async def get_season_review(call: Call, args: Arguments) -> SeasonReview:
+async def get_season_review(call: Call, args: Page) -> SeasonReview:
     """Read the whole season in brief, once evolution is open: totals, styles, mean telemetry, and
-    each proposal, with the telemetry before and during those that held."""
+    a page of proposals, with how the telemetry moved under those that held."""
     season, seat = await look(call)
     council.require_sight(season, seat.role)
     minutes, scored = season.council, season.scored
     styles = Counter(one.style for result in scored for one in result.behaviours.values())
     ratings = [one.rating for one in minutes.ratings.values()]
+    older = [p for p in minutes.proposals if not args.before_id or p.proposal_id < args.before_id]
+    page = older[::-1][: args.limit]
     return SeasonReview(
         generation=season.setup.generation,
         turns=season.turn,
@@ -253,7 +257,8 @@ async def get_season_review(call: Call, args: Arguments) -> SeasonReview:
         mean_telemetry=mean_of([result.telemetry for result in scored]),
         mean_difficulty=round(fmean(ratings), 1) if ratings else None,
         patterns=list(minutes.patterns[max(minutes.patterns)].patterns) if minutes.patterns else [],
-        proposals=[_reviewed(one, scored) for one in minutes.proposals[-REVIEWED_PROPOSALS:]],
+        proposals=[_reviewed(one, scored) for one in page],
+        next_before_id=page[-1].proposal_id if len(older) > len(page) else None,
     )
 
 
@@ -286,7 +291,7 @@ def _recorded(done: Acted) -> Recorded:
 
 def _brief(proposal: Proposal) -> ProposalBrief:
     verdict = proposal.verdict.reason if proposal.verdict else None
-    return ProposalBrief(**dict(proposal) | {"verdict": verdict})
+    return ProposalBrief.model_validate(dict(proposal, verdict=verdict))
 
 
 def _measured(season: Season, result: TurnScored) -> TurnTelemetry:
@@ -301,9 +306,12 @@ def _measured(season: Season, result: TurnScored) -> TurnTelemetry:
 
 
 def _reviewed(proposal: Proposal, scored: Sequence[TurnScored]) -> ReviewedChange:
-    view = ReviewedChange(**dict(_brief(proposal)) | {"verdict": None})
+    view = ReviewedChange.model_validate(dict(proposal, verdict=None))
     if proposal.status == "approved" and (slot := proposal.slot):
         telemetry = {result.turn: result.telemetry for result in scored}
-        view.before = mean_of([telemetry[slot.first_turn - 1]])
-        view.during = mean_of([telemetry[n] for n in range(slot.first_turn, slot.last_turn + 1)])
+        before = mean_of([telemetry[slot.first_turn - 1]])
+        during = mean_of([telemetry[n] for n in range(slot.first_turn, slot.last_turn + 1)])
+        shifts = {name: round(during[name] - before[name], 2) for name in before}
+        largest = sorted(shifts, key=lambda name: -abs(shifts[name]))[:SHIFTS_LISTED]
+        view.shifts = {name: shifts[name] for name in largest if shifts[name]}
     return view
