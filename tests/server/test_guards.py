@@ -124,6 +124,7 @@ def test_replies_match_the_openapi_document(server, alice):
     document = server.http.get("/api/openapi.json").json()
     described = {o["operationId"]: o for path in document["paths"].values() for o in path.values()}
     downloads = "replay_round", "film_round", "film_trial", "export_matches", "export_season"
+    downloads += "get_duel_scenes", "export_duel"
     assert set(described) == {*REGISTRY, *downloads, "health", "index"}
     warrior = alice.submit(BOMBER)
     match = alice.challenge(warrior_id=warrior, opponent_id=alice.residents("cw88lite")[0])

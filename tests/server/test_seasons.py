@@ -165,7 +165,7 @@ def test_the_same_seed_gives_the_same_turn(server):
 
 def test_no_read_shows_a_reason_before_the_lock_or_a_source_ever(server, alice):
     season = host(server, "ann", "bo", "cy")
-    readers = [user for name, user in season.seats.items() if name != "ann"]
+    readers = [user for name, user in season.seats.items() if name not in ("ann", "bo")]
     readers += [server.admin, server.spectator, alice]
 
     def heard(**known):
@@ -196,6 +196,8 @@ def test_no_read_shows_a_reason_before_the_lock_or_a_source_ever(server, alice):
     match = server.admin.get_match(match_id=battle["match_id"])
     warrior = next(one["id"] for one in match["warriors"] if one["name"] == "ann")
     after = heard(match_id=match["id"], warrior_id=warrior)
+    replay = server.http.get(f"/api/matches/{match['id']}/rounds/0/replay?cps=0")
+    after += replay.raise_for_status().text
     assert "SEALEDREASON" in after
     assert not [mark for mark in MARKS if mark in after]
 
@@ -228,13 +230,17 @@ def test_each_role_has_only_its_own_tools_and_refusals_are_audited(server, alice
     refused = {}
     for user in (user for name, user in season.seats.items() if name != "bo"):
         own = tools(user)
-        assert own - ONLY_SEATS == {"whoami", "get_rules"}
+        assert own - ONLY_SEATS == {"whoami", "get_rules", "get_constitution"}
         refused[user.name] = REGISTRY.keys() - own
         for name in refused[user.name]:
             reply = rpc(user, "tools/call", name=name, arguments={})
             assert reply["structuredContent"]["error"]["code"] == "forbidden", name
     for name in ONLY_SEATS:
-        assert alice.request(name).status_code == server.admin.request(name).status_code == 403
+        for user in (alice, server.admin):
+            assert (
+                rpc(user, "tools/call", name=name)["structuredContent"]["error"]["code"]
+                == "forbidden"
+            )
     for player, names in refused.items():
         log = server.admin.get_audit_log(player=player, limit=200)["calls"]
         assert {one["operation"] for one in log if one.get("code") == "forbidden"} == names

@@ -62,7 +62,7 @@ async def list_rulesets(call: Call, args: Arguments) -> Rulesets:
 @operation("GET /api/rulesets/{ruleset}", ANYONE | SEAT_ROLES)
 async def get_rules(call: Call, args: GetRules) -> RulesView:
     """Call this first. Gives a ruleset's settings, a primer on its dialect of Redcode and example
-    warriors: all that you need to write one for check. Default: cw88lite. Seats get their season's."""
+    warriors: all that you need to write one for check. Default: cw88lite, or your season's."""
     if call.caller.role in SEAT_ROLES:
         ruleset = ruleset_of(*await look(call))
     else:
