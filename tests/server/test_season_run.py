@@ -5,6 +5,8 @@ import os
 import re
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from random import Random
 
@@ -43,6 +45,26 @@ with open("memory.md", "a") as memory:
     print(json.dumps(seen), file=memory)
 call("submit_turn", turn=turn, source="mov 0, 1", reason="An imp.")
 """
+
+
+class Provocateur(BaseHTTPRequestHandler):
+    """A chat endpoint whose model never wants a change."""
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        function = {"name": "propose_nothing", "arguments": '{"reason": "All is well."}'}
+        self.send_response(200)
+        self.end_headers()
+        message = {"tool_calls": [{"id": "1", "function": function}]}
+        self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
+
+
+@pytest.fixture
+def endpoint():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Provocateur) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1"
+        server.shutdown()
 
 
 @pytest.mark.parametrize(
@@ -113,7 +135,7 @@ def test_the_manuals_examples_run(start_server):
     assert not (server.data / "server.url").exists()
 
 
-def test_commands_play_or_stay_silent_through_a_restart(start_server, tmp_path):
+def test_seats_play_or_stay_silent_through_a_restart(start_server, endpoint, tmp_path):
     server = start_server()
     (tmp_path / "agent.py").write_text(AGENT)
     agent = [sys.executable, "{here}/agent.py", "{mcp_config}", "$HOME; {prompt}"]
@@ -135,6 +157,9 @@ def test_commands_play_or_stay_silent_through_a_restart(start_server, tmp_path):
         timeout_seconds = 0.3
         [council.difficulty]
         command = ["false"]
+        [council.provocateur]
+        model = "calm"
+        base_url = "{endpoint}"
     """)
     arguments = ["season", "run", config, "--data", server.data, "--format", "json"]
     env = {"AGENT_KEY": "key-of-the-agent", "OTHER_KEY": "x", "COREWARS_TOKEN": server.admin.token}
@@ -152,7 +177,8 @@ def test_commands_play_or_stay_silent_through_a_restart(start_server, tmp_path):
     summary = json.loads(printed)
     rows = {row["name"]: (row["scripted"], row["timeouts"]) for row in summary["standings"]}
     assert (summary["turns"], rows) == (2, {"Ada": (False, 0), "Bob": (True, 0)})
-    assert "patterns_named" not in cli("season", "export", 1, "--url", server.url).stdout
+    log = json.dumps(server.spectator.get_season_events(season_id=1, limit=100))
+    assert log.count("All is well.") == 2 and "patterns_named" not in log
 
     folder = tmp_path / "s.season"
     ada = folder / "seats" / "1-ada"

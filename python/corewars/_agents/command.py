@@ -30,7 +30,8 @@ class Command:
     """`home` is the folder of the season's file, from which a relative program is found."""
 
     def __init__(self, occupant: Occupant, home: Path) -> None:
-        program, *self._arguments = occupant.command or ()
+        assert occupant.command
+        program, *self._arguments = occupant.command
         found = shutil.which(home / program if "/" in program else program)
         if not found:
             raise SettingsError(f"cannot find a program named {program!r:.80}")

@@ -70,8 +70,8 @@ def play(
         # Commands have sessions of their own, so only a cancellation ends them with the run.
         task = asyncio.current_task()
         assert task
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        for ending in (signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(ending, task.cancel)
         async with AsyncExitStack() as stack:
             seats = {}
             for number, seat in enumerate(record["seats"], 1):

@@ -10,7 +10,7 @@ from .output import printable, show_json
 
 
 def page(url: str, season_id: int) -> str:
-    return f"{url.rstrip('/').removesuffix('/mcp')}/#/seasons/{season_id}"
+    return f"{url.rstrip('/').removesuffix('/mcp')}/seasons/{season_id}"
 
 
 def summarise(client: Client, season_id: int) -> dict[str, Any]:

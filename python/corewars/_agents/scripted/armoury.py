@@ -1,5 +1,6 @@
 """How a scripted contender picks a warrior: by trying out those that this turn's rules allow."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
@@ -11,7 +12,7 @@ from ..._rules import Rules
 from ..._warrior import Warrior, assemble
 from .designs import DESIGNS
 
-TRIAL_ROUNDS = 8
+TRIAL_ROUNDS = 6
 
 
 class Choice(NamedTuple):
@@ -51,9 +52,11 @@ def ranked(
 ) -> list[Choice]:
     """Best first, by the score against the rivals, each weighed by the taste for its style."""
     warriors = [choice.warrior for choice in choices]
-    trial = gauntlet(warriors, rivals, rounds=TRIAL_ROUNDS, seed=random.getrandbits(48), threads=1)
+    weights = Counter(rivals)
+    trial = gauntlet(warriors, weights, rounds=TRIAL_ROUNDS, seed=random.getrandbits(48))
     worth = [
-        (1 + 3 * sum(wins) + tie_value * sum(ties)) * taste.get(choice.style, 1)
-        for choice, wins, ties in zip(choices, trial.wins, trial.ties, strict=True)
+        sum(n * (3 * w + tie_value * t) for n, w, t in zip(weights.values(), *row, strict=True))
+        * taste.get(choice.style, 1)
+        for choice, *row in zip(choices, trial.wins, trial.ties, strict=True)
     ]
     return [choices[n] for n in sorted(range(len(choices)), key=lambda n: -worth[n])]

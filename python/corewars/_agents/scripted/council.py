@@ -65,6 +65,10 @@ async def provoke(link: Link, random: Random) -> None:
     if rating >= LIVELY:
         await link.call("propose_nothing", reason=f"Rated {rating:g}: the contest is alive.")
         return
+    approved = [one for one in view["proposals"] if one["status"] == "approved"]
+    if any(one["first_turn"] >= view["turn"] for one in approved):
+        await link.call("propose_nothing", reason="Let the last change show its effect first.")
+        return
     lately = {proposal["change"]["kind"] for proposal in view["proposals"]}
     ideas = [idea for idea in _ideas(view["turns"][-1]) if idea.kind not in lately]
     random.shuffle(ideas)
