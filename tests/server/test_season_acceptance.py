@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from anyio.from_thread import start_blocking_portal
-from server.harness import BOMBER, SITTER, User
+from server.harness import BOMBER, SITTER, User, refusal
 from server.test_live import listening
 
 import corewars
@@ -160,6 +160,9 @@ class Story:
         self.submit("di")
         self.observer.wait_for_turn(timeout=60)
         self.once_locked = self.read_everything()
+        gift = self.ann.propose_trade(to="di", give={"source": True})
+        self.di.answer_offer(offer_id=gift["offer_id"], accept=True)
+        self.given = self.di.read_source(rival="ann")
 
     def time_out(self):
         self.submit("bo", "cy", "di")
@@ -306,7 +309,7 @@ def test_a_rejected_change_never_holds(story):
 
 
 def test_a_trade_is_settled(story):
-    assert len(story.events("trade_settled")) == 1
+    assert [event["turn"] for event in story.events("trade_settled")] == [TRADE_TURN, SEALED_TURN]
     assert story.sparring["uses_left"] == 0
     assert (story.bought["turn"], story.bought["source"]) == (1, BOMBER)
 
@@ -372,10 +375,10 @@ def test_no_read_reveals_a_sealed_submission(story):
     }
 
 
-def test_the_lock_reveals_the_reason_and_not_the_source(story):
+def test_the_lock_reveals_the_reason_and_only_a_trade_the_source(story):
     assert ("spectator", "get_season", "kumquat") in leaks(story.once_locked, SEALED_MARKS)
-    # As everywhere in an arena, its admin can read a warrior that has fought.
-    assert {role for role, _, _ in leaks(story.once_locked, SOURCE_MARKS)} <= {"admin"}
+    assert leaks(story.once_locked, SOURCE_MARKS) == set()
+    assert story.given["source"] == SECRET
 
 
 def test_an_outsider_cannot_spar_with_a_seats_warrior(story):
@@ -389,8 +392,9 @@ def test_an_outsider_cannot_spar_with_a_seats_warrior(story):
         "explain": {"opponent_ids": [hers], "rounds": 2},
         "trace": {"opponent_id": hers},
     }
-    replies = {name: outsider.request(name, warrior_id=own, **rest) for name, rest in tries.items()}
-    assert [name for name, reply in replies.items() if not reply.is_client_error] == []
+    for name, rest in tries.items():
+        refused = refusal(getattr(outsider, name), warrior_id=own, **rest)
+        assert refused.code == "season_warrior"
 
 
 def test_the_exported_log_folds_into_the_same_standings(story):
