@@ -55,7 +55,7 @@ class NothingProposed(Event):
     reason: str
 
 
-class Verdict(Fact):
+class Ruling(Fact):
     approved: bool
     legal: bool
     fair: bool
@@ -69,7 +69,7 @@ class ProposalJudged(Event):
     type: Literal["proposal_judged"] = "proposal_judged"
     turn: int
     proposal_id: int
-    verdict: Verdict
+    verdict: Ruling
 
 
 class ProposalLapsed(Event):
@@ -90,7 +90,7 @@ class Proposal(Fact):
     last_turn: int | None
     forecast: Forecast | None
     status: Status = "pending"
-    verdict: Verdict | None = None
+    verdict: Ruling | None = None
 
     @property
     def slot(self) -> Scheduled | None:
@@ -143,7 +143,7 @@ class Council(BaseModel):
             case ProposalLapsed():
                 self._settle("lapsed", None)
 
-    def _settle(self, status: Status, verdict: Verdict | None) -> None:
+    def _settle(self, status: Status, verdict: Ruling | None) -> None:
         # Only the latest can be pending: each is judged, or lapses, before the next is made.
         settled = {"status": status, "verdict": verdict}
         self.proposals[-1] = self.proposals[-1].model_copy(update=settled)
@@ -244,7 +244,7 @@ def propose(
     return [proposed]
 
 
-def judge(season: "Season", proposal_id: int, verdict: Verdict) -> list[Event]:
+def judge(season: "Season", proposal_id: int, verdict: Ruling) -> list[Event]:
     proposal = season.council.proposal(proposal_id)
     if proposal.verdict == verdict:
         return []

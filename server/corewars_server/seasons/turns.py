@@ -56,6 +56,8 @@ def is_repeat(season: Season, seat: str, turn: int, source: str, reason: str, br
 def submit(season: Season, entry: Submitted, now: datetime) -> Iterator[Event]:
     if is_repeat(season, entry.seat, entry.turn, entry.source, entry.reason, entry.break_alliance):
         return
+    if entry.break_alliance and season.diplomacy.ally(entry.seat, entry.turn) is None:
+        raise Conflict("no_alliance", "you have no alliance to break: omit break_alliance")
     yield entry
     if not season.awaited:
         yield from _lock(season, "all_submitted")

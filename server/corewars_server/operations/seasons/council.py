@@ -12,7 +12,7 @@ from pydantic_core import PydanticCustomError
 from ...errors import Conflict, NotFound
 from ...seasons import council
 from ...seasons.changes import MAX_TURNS, Change, ChangeKind, Terms, Value
-from ...seasons.council import Proposal, Status, Verdict
+from ...seasons.council import Proposal, Ruling, Status
 from ...seasons.events import Event, Seat, TurnScored
 from ...seasons.state import Season
 from ...seasons.telemetry import Telemetry, mean_of
@@ -224,7 +224,7 @@ async def get_proposal(call: Call, args: GetProposal) -> ProposalView:
 @operation("POST /api/me/season/verdicts", JUDGE)
 async def judge_proposal(call: Call, args: JudgeProposal) -> ProposalBrief:
     """Approve or reject a proposal as it stands, with a public reason. The verdict is final."""
-    verdict = Verdict(
+    verdict = Ruling(
         approved=args.approve,
         legal=args.legal,
         fair=args.fair,

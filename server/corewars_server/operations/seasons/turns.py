@@ -71,14 +71,14 @@ class WakeList(BaseModel):
     seats: list[Waking] = Field(description="In order. Contenders may be woken all at once.")
 
 
-@operation("GET /api/season/state", SEATS)
+@operation("GET /api/me/season/state", SEATS)
 async def get_state(call: Call, args: Arguments) -> SeatState:
     """Get your season's phase, turn, deadline, standings, the rules now and next, and what is
     wanted of you."""
     return gate.state(*await look(call))
 
 
-@operation("GET /api/season/wait", SEATS)
+@operation("GET /api/me/season/wait", SEATS)
 async def wait_for_turn(call: Call, args: WaitForTurn) -> SeatState:
     """Wait until something is wanted of you or the season has closed, then give what get_state
     does. If wanted is null and the phase is not closed, the time ran out: call it again."""
@@ -92,7 +92,7 @@ async def wait_for_turn(call: Call, args: WaitForTurn) -> SeatState:
     return gate.state(*await look(call))
 
 
-@operation("POST /api/season/check", CONTENDERS, read_only=True)
+@operation("POST /api/me/season/check", CONTENDERS, read_only=True)
 async def check_entry(call: Call, args: CheckEntry) -> CheckView:
     """Assemble a source under this turn's rules and your length allowance, run it alone, and list
     its errors and flaws. Nothing is stored, and nobody else learns of it."""
@@ -104,7 +104,7 @@ async def check_entry(call: Call, args: CheckEntry) -> CheckView:
     return reports.check(call.gate, ruleset, result, detail=False)
 
 
-@operation("POST /api/season/submission", CONTENDERS)
+@operation("POST /api/me/season/submission", CONTENDERS)
 async def submit_turn(call: Call, args: SubmitTurn) -> SubmissionReceipt:
     """Submit your sealed warrior for the open turn. The first that is accepted is final, and
     sending it again is harmless. If it does not assemble you may try another. Without one by the
@@ -123,21 +123,21 @@ async def submit_turn(call: Call, args: SubmitTurn) -> SubmissionReceipt:
     return SubmissionReceipt(turn=args.turn, accepted=True, repeat=repeat, waiting_for=waiting_for)
 
 
-@operation("GET /api/season/report", CONTENDERS)
+@operation("GET /api/me/season/report", CONTENDERS)
 async def get_turn_report(call: Call, args: GetTurnReport) -> TurnReport:
     """Get a scored turn: each contender's points, reason and behaviour (never source), and how
     your own warrior did against theirs."""
     return gate.report(*await look(call), args.turn)
 
 
-@operation("POST /api/season/start", DIRECTOR)
+@operation("POST /api/me/season/start", DIRECTOR)
 async def start_season(call: Call, args: Arguments) -> SeatState:
     """Open the first turn. Calling it again changes nothing."""
     await _carry_out(call, turns.start)
     return gate.state(*await look(call))
 
 
-@operation("POST /api/season/close", DIRECTOR)
+@operation("POST /api/me/season/close", DIRECTOR)
 async def close_phase(call: Call, args: ClosePhase) -> SeatState:
     """Close that phase of that turn, unless it is already over. submitting closes by itself;
     closing it early times out whoever has not submitted. Closing council opens the next turn, and
@@ -147,14 +147,14 @@ async def close_phase(call: Call, args: ClosePhase) -> SeatState:
     return gate.state(*await look(call))
 
 
-@operation("POST /api/season/evolution", DIRECTOR)
+@operation("POST /api/me/season/evolution", DIRECTOR)
 async def open_evolution(call: Call, args: Arguments) -> SeatState:
     """Once the last turn is over, let Evolution review the season and propose a lasting change."""
     await _carry_out(call, lambda season, _: turns.open_evolution(season))
     return gate.state(*await look(call))
 
 
-@operation("GET /api/season/wake-list", DIRECTOR)
+@operation("GET /api/me/season/wake-list", DIRECTOR)
 async def get_wake_list(call: Call, args: Arguments) -> WakeList:
     """List the seats of which something is wanted now, in the order to wake them, and why. It is
     empty while the battles are fought, and once the season has closed."""
