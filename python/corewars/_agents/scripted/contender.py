@@ -1,13 +1,12 @@
 """A scripted contender's turn: deal, scout, try out warriors, and submit the best."""
 
 import asyncio
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 from ..._rules import Rules
 from ..._workbench.style import style
-from ..link import Json, Link, ToolError
+from ..link import Json, Link
 from ..seat import Call
 from .armoury import Choice, draft, legal, ranked, stand_ins
 from .diplomat import Diplomat
@@ -40,8 +39,6 @@ async def contend(call: Call, bias: str, random: Random) -> None:
     taste = dict.fromkeys(styles.values(), temper.familiar) | dict(temper.taste)
     choices = await asyncio.to_thread(ranked, choices, rivals, terms["tie_value"], taste, random)
     warrior, its_style = choices[0]
-    if rival := next((name for name in dealings["sparring"] if name in styles), None):
-        warrior, its_style = await _sparred(link, rival, choices)
 
     faced = ", ".join(sorted({styles[name] for name in others})) or "every style"
     await link.call(
@@ -82,13 +79,3 @@ async def _styles(link: Link) -> dict[str, str]:
 async def _bought(link: Link, dealings: Json, turn: int) -> list[str]:
     recent = [rival for rival, fought in dealings["sources"].items() if fought >= turn - 2]
     return [(await link.call("read_source", rival=rival))["source"] for rival in recent]
-
-
-async def _sparred(link: Link, rival: str, choices: list[Choice]) -> Choice:
-    """The first choice, or the best of another style if the rival's real warrior routs it."""
-    first = choices[0]
-    with suppress(ToolError):
-        result = await link.call("spar", rival=rival, source=first.warrior.source)
-        if result["losses"] > 2 * (result["wins"] + result["ties"]):
-            return next((choice for choice in choices if choice.style != first.style), first)
-    return first

@@ -9,12 +9,15 @@ from typing import Any
 from ..link import Json, Link, ToolError
 from .temper import Temper
 
-# What goods are worth to a contender whose warriors are all short.
-_WORTH = {"source": 3, "sparring": 1, "length": 0.1}
+# It never spars: the server draws those seeds, so a seed would no longer repeat a season.
+_WORTH = {
+    "give": {"source": 3, "sparring": 0, "length": 0.1},
+    "want": {"source": 3, "sparring": 1, "length": 0.1},
+}
 _BARGAINS = (
     ({"source": True}, {"source": True}),
     ({"sparring": 3}, {"source": True}),
-    ({"length": 10}, {"sparring": 1}),
+    ({"source": True, "length": 10}, {"source": True}),
     ({"length": 5}, {"source": True}),
 )
 
@@ -75,7 +78,7 @@ class Diplomat:
         if offer["kind"] == "alliance":
             return offer["by"] != self.leader or self._chance(self.temper.allies)
         gain, cost = (
-            sum(_WORTH[good] * amount for good, amount in (offer.get(side) or {}).items())
+            sum(_WORTH[side][good] * amount for good, amount in (offer.get(side) or {}).items())
             for side in ("give", "want")
         )
         return bool(gain >= cost)
