@@ -345,4 +345,4 @@ def test_the_manuals_name_every_command_option_and_method():
             if ["--url"] in options:
                 assert [o for (o,) in options if f"`{o}" not in reference + MANUAL] == []
     for name, _ in inspect.getmembers(Client, inspect.isfunction):
-        assert name.startswith("_") or f"`{name}(" in MANUAL
+        assert name.startswith("_") or f"`{name}(" in MANUAL, name
