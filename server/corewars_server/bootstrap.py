@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlmodel import Session
 
 import corewars
+from corewars._files import write_private
 
 from . import datadir
 from .store import duels, entries, players, warriors
@@ -45,7 +46,7 @@ def furnish(database: Database, data: Path) -> None:
             _add_melee_hill(session)
         duels.void(session, "the server stopped in mid-game")
     if new_token is not None:
-        datadir.write_private(token_file, new_token)
+        write_private(token_file, new_token)
 
 
 def _renew_admin_token(session: Session, on_file: str | None) -> str | None:

@@ -1,12 +1,12 @@
 """The files in a server's data folder, other than the database."""
 
-import os
 import secrets
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+
+from corewars._files import write_private
 
 from .errors import StartupError
 
@@ -14,15 +14,6 @@ ADMIN_TOKEN = "admin.token"
 REPLAY_KEY = "replay.key"
 SERVER_URL = "server.url"
 SERVER_LOCK = "server.lock"
-
-
-def write_private(path: Path, line: str) -> None:
-    """Replace a file in one step, synced, with one that only its owner can read."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
-        file.write(line + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
 
 
 def read_line(path: Path) -> str | None:

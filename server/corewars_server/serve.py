@@ -8,6 +8,8 @@ from dataclasses import replace
 
 import hypercorn.asyncio
 
+from corewars._files import write_private
+
 from . import datadir
 from .arena import Arena
 from .errors import ArenaError, StartupError
@@ -46,7 +48,7 @@ async def _serve(settings: Settings) -> None:
                 return
             application = app.create(arena, listener)
             listener.listen()
-            datadir.write_private(url_file, settings.local_url)
+            write_private(url_file, settings.local_url)
             log.info("The arena is open at %s, with MCP at %s/mcp", settings.url, settings.url)
             if not dashboard.is_built():
                 log.warning("%s", dashboard.MISSING)

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import IO
 
 from .._errors import SettingsError
+from .._files import write_private
 from .config import Occupant
-from .folder import write_private
 from .seat import Call, SeatError
 
 MAX_LOGGED_BYTES = 256 * 1024

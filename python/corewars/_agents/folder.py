@@ -2,26 +2,16 @@
 
 import fcntl
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from .._errors import SettingsError
+from .._files import write_private
 
 RECORD = "season.json"
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replace a file in one step, synced, with one that only its owner can read."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
-        file.write(text + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
 
 
 @contextmanager

@@ -117,12 +117,12 @@ def admin_access(
     """
     from corewars._client.connection import arena_address
 
-    if _typed("data"):
-        url, fallback = url if _typed("url") else None, None
-    prefer_local = not token or (_typed("data") and not _typed("token"))
+    if typed("data"):
+        url, fallback = url if typed("url") else None, None
+    prefer_local = not token or (typed("data") and not typed("token"))
     if url and not prefer_local:
         return url, token
-    local_url, local_token = _running_on(data)
+    local_url, local_token = running_on(data)
     url = url or local_url or fallback
     if not url:
         fail(f"no server is running on {data}: start `corewars serve`, or pass --data or --url")
@@ -132,11 +132,11 @@ def admin_access(
     return url, token
 
 
-def _typed(option: str) -> bool:
+def typed(option: str) -> bool:
     return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
 
 
-def _running_on(data: Path) -> tuple[str | None, str | None]:
+def running_on(data: Path) -> tuple[str | None, str | None]:
     """The address and the admin's token that a server has left in its folder."""
     from corewars_server import datadir
 

@@ -16,7 +16,7 @@ from corewars.replies import SeasonBrief
 from .formats import Output
 from .options import PATH, Format, format_option
 from .output import fail, printable
-from .remote import ID, _running_on, _typed, admin_access, connected, with_client, with_output
+from .remote import ID, admin_access, connected, running_on, typed, with_client, with_output
 from .season_summary import page, report, summarise
 from .server import data_option
 
@@ -71,14 +71,14 @@ def demo(data: Path, turns: int, seed: int, output: Format) -> None:
     """Play a whole season with scripted seats, on the server running on DIR or on its own."""
     from corewars._agents.local_arena import serving
 
-    with serving(data, lambda: _running_on(data)[0]) as started:
+    with serving(data, lambda: running_on(data)[0]) as started:
         from corewars._agents.config import Config
 
         players = [{"name": name, "bias": bias} for name, bias in _DEMO_PLAYERS.items()]
         settings = {"name": "Demo", "players": players, "turns": turns, "seed": seed}
         with tempfile.TemporaryDirectory() as folder:
             config = Config.model_validate(settings)
-            summary = _play(config, Path(), Path(folder), data, *_running_on(data))
+            summary = _play(config, Path(), Path(folder), data, *running_on(data))
     if started:
         from shlex import quote
 
@@ -128,7 +128,7 @@ def _play(
         if record := read_record(folder):
             run.check_occupants(config, record)
             # Not from variables: the tokens go to another place only if the user says so.
-            if _typed("url") or _typed("data"):
+            if typed("url") or typed("data"):
                 record |= _place(admin_access(url, token, data)[0], data)
         else:
             url, token = admin_access(url, token, data)
@@ -139,7 +139,7 @@ def _play(
         write_record(folder, record)
 
         def locate() -> str | None:
-            return _running_on(Path(record["data"]))[0] if record.get("data") else None
+            return running_on(Path(record["data"]))[0] if record.get("data") else None
 
         address = Address(locate() or record["url"], locate, _say)
         _say(f"Season {record['season_id']}: {page(address.url, record['season_id'])}")
@@ -158,7 +158,7 @@ def _files() -> Iterator[None]:
 
 def _place(url: str, data: Path) -> dict[str, str | None]:
     """A server on this machine is found by its folder, since a restart may change its port."""
-    return {"url": url, "data": str(data.absolute()) if _running_on(data)[0] == url else None}
+    return {"url": url, "data": str(data.absolute()) if running_on(data)[0] == url else None}
 
 
 def _say(line: str) -> None:
