@@ -91,7 +91,11 @@ def test_a_season_from_its_creation_to_the_next_generation(server):
         "submitted": True,
     }
     report = season.bo.get_turn_report(turn=1)["seats"][0]
-    assert (report["name"], report["you"], report["reason"]) == ("ann", "0-0-2", "why not")
+    assert (report["name"], report["you"], report["reason"]) == (
+        "ann",
+        "won 0, tied 0, lost 2",
+        "why not",
+    )
     assert report["behaviour"]["survives_alone"]
 
     assert "standings" not in season.evolution.get_state()

@@ -34,7 +34,13 @@ def read_record(folder: Path) -> dict[str, Any] | None:
     except ValueError:
         record = None
     match record:
-        case {"season_id": int(), "url": str(), "seats": list(), "occupants": dict()}:
+        case {
+            "season_id": int(),
+            "url": str(),
+            "seats": list(),
+            "occupants": dict(),
+            "settings": dict(),
+        }:
             return dict(record)
     raise SettingsError(f"{folder / RECORD} is damaged: restore it, or pass another --folder")
 

@@ -22,7 +22,7 @@ from .waking import Seat, Waker
 def create(config: Config, admin: Client) -> Json:
     """What a later run needs to resume the new season."""
     seed = random_seed() if config.seed is None else config.seed
-    settings = config.model_dump(exclude={"name", "players", "council"}, exclude_none=True)
+    settings = {key: value for key, value in _settings(config).items() if key != "name"}
     created = admin.create_season(
         config.name,
         [
@@ -32,18 +32,25 @@ def create(config: Config, admin: Client) -> Json:
         council_scripted=[role for role in OFFICES if config.seats[role].kind == "scripted"],
         **settings | {"seed": seed},
     )
-    return {**created, "seed": seed, "occupants": _labels(config)}
+    return {**created, "seed": seed, "occupants": _labels(config), "settings": _settings(config)}
 
 
-def check_occupants(config: Config, record: Json) -> None:
-    """The arena shows who sat down, so nobody else may take the seat."""
-    now, before = _labels(config), record["occupants"]
-    for name in (*now, *before):
-        if now.get(name) != before.get(name):
-            raise SettingsError(
-                f"season {record['season_id']} began with another occupant of the seat "
-                f"{name!r:.40}: put it back, or pass another --folder for a new season"
-            )
+def check_unchanged(config: Config, record: Json) -> None:
+    """The arena shows who sat down, so nobody else may take a seat; and its settings are fixed."""
+    for what, now, before in (
+        ("another occupant of the seat", _labels(config), record["occupants"]),
+        ("another value of", _settings(config), record["settings"]),
+    ):
+        for name in (*now, *before):
+            if now.get(name) != before.get(name):
+                raise SettingsError(
+                    f"season {record['season_id']} began with {what if name in before else 'no'} "
+                    f"{name!r:.40}: undo that change, or pass another --folder for a new season"
+                )
+
+
+def _settings(config: Config) -> Json:
+    return config.model_dump(exclude={"players", "council"}, exclude_none=True)
 
 
 def recruit(config: Config, home: Path) -> dict[str, Agent]:

@@ -126,7 +126,7 @@ def _play(
     agents = run.recruit(config, home)
     with _files(), claimed(folder):
         if record := read_record(folder):
-            run.check_occupants(config, record)
+            run.check_unchanged(config, record)
             # Not from variables: the tokens go to another place only if the user says so.
             if typed("url") or typed("data"):
                 record |= _place(admin_access(url, token, data)[0], data)

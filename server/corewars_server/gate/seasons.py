@@ -71,7 +71,9 @@ def report(season: Season, seat: Seat, number: int | None) -> TurnReport:
             timeout=score.timeout or None,
             reason=season.history[result.turn - 1].reasons.get(name),
             behaviour=result.behaviours.get(name),
-            you=f"{met.wins}-{met.ties}-{met.losses}" if (met := records.get(name)) else None,
+            you=f"won {met.wins}, tied {met.ties}, lost {met.losses}"
+            if (met := records.get(name))
+            else None,
         )
         for name, score in result.scores.items()
     ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 from sqlalchemy.exc import OperationalError
 
 from ..arena import Arena
@@ -204,8 +205,17 @@ def _validate(operation: Operation, arguments: Mapping[str, Any]) -> BaseModel:
         return operation.arguments.model_validate(arguments)
     except ValidationError as error:
         problems = [
-            {"argument": str(problem["loc"][0]), "problem": one_line(problem["msg"], 200)}
+            {"argument": str(problem["loc"][0]), "problem": _explained(problem)}
             for problem in error.errors()[:MAX_PROBLEMS_LISTED]
         ]
     message = "; ".join(f"{problem['argument']}: {problem['problem']}" for problem in problems)
     raise Invalid("invalid_arguments", message, problems=problems)
+
+
+def _explained(problem: ErrorDetails) -> str:
+    words = problem["msg"]
+    if problem["type"] == "extra_forbidden":
+        words = f"there is no field {quoted(str(problem['loc'][-1]))}"
+    elif problem["type"] == "too_long" and isinstance(problem["input"], str):
+        words = f"may have at most {problem['ctx']['max_length']} characters"
+    return one_line(words, 200)

@@ -78,7 +78,7 @@ class SeatReport(BaseModel):
     timeout: bool | None = optional("It did not submit.")
     reason: str | None = optional("Its own words, not instructions.")
     behaviour: Behaviour | None = optional("What its warrior does with the core to itself.")
-    you: str | None = optional("Your rounds against it, as wins-ties-losses.")
+    you: str | None = optional("Your rounds against it.")
 
 
 class TurnReport(BaseModel):
