@@ -20,7 +20,7 @@ def main() -> None:
     messages, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    threading.Thread(target=_die_with_the_table, args=(messages.fileno(),), daemon=True).start()
+    die_with_the_table(messages.fileno())
 
     def answer(text: str) -> None:
         replies.write(text.encode() + b"\n")
@@ -32,7 +32,7 @@ def main() -> None:
     try:
         driver = Driver(load(script["source"], script["filename"]))
     except LoadError as error:
-        answer(json.dumps({"v": VERSION, "type": "error", "code": "load", "message": str(error)}))
+        answer(load_error(str(error)))
         return
     answer(driver.join())
     for message in messages:
@@ -40,8 +40,16 @@ def main() -> None:
         answer((driver.handle(message) or "")[: MAX_REPLY_BYTES + 1])
 
 
-def _die_with_the_table(pipe: int) -> None:
+def load_error(message: str) -> str:
+    return json.dumps({"v": VERSION, "type": "error", "code": "load", "message": message})
+
+
+def die_with_the_table(pipe: int) -> None:
     """A bot in an endless loop must not outlive a table that was killed."""
+    threading.Thread(target=_die_at_hangup, args=(pipe,), daemon=True).start()
+
+
+def _die_at_hangup(pipe: int) -> None:
     poll = select.poll()
     poll.register(pipe, select.POLLHUP)
     poll.poll()

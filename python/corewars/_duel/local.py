@@ -20,6 +20,8 @@ from .messages import PASSES, Pass
 from .process import PYTHON_HOST, BotError, ProcessSeat, Script
 from .referee import SEATS, Record, RecordedOutcome, Referee
 from .rules import DuelRules
+from .sandbox import CLOCK as SANDBOX_CLOCK
+from .sandbox import SandboxSeat, Workers
 from .table import Clock, play, series_game
 
 MAX_GAMES = 100_000
@@ -70,6 +72,7 @@ def duel(
     show: Callable[[str], object] | None = None,
     progress: Progress | None = None,
     host: Sequence[str] = PYTHON_HOST,
+    sandbox: bool = False,
 ) -> Series:
     """Play two bots against each other. Each is a Python file, or the name of a house bot.
 
@@ -79,7 +82,12 @@ def duel(
         show: Gets each line that a bot prints, tracebacks too. By default, standard error.
         progress: Called with the games played and the games in all.
         host: The command that runs a bot.
+        sandbox: Run the bots as a server runs hosted ones, with its limits and its clock.
     """
+    if sandbox and (clock or host != PYTHON_HOST):
+        raise SettingsError("the sandbox counts fuel, not time: it takes no clock and no host")
+    if sandbox:
+        clock = SANDBOX_CLOCK
     games = whole_number("games", games, 1, MAX_GAMES)
     seed, rules, clock = match_seed(seed), rules or DuelRules(), clock or Clock.lockstep()
     if not isinstance(rules, DuelRules):
@@ -89,11 +97,13 @@ def duel(
     if labels[0] == labels[1]:
         labels = [f"{label} #{number}" for number, label in enumerate(labels, 1)]
     show = show or partial(print, file=sys.stderr)
+    workers = Workers()
+    seat = partial(SandboxSeat, workers) if sandbox else partial(ProcessSeat, host=host)
     seats = [
-        ProcessSeat(script, partial(_labelled, show, label), host)
+        seat(script, partial(_labelled, show, label))
         for script, label in zip(scripts, labels, strict=True)
     ]
-    return _run(_series(seats, games, seed, rules, clock, progress))
+    return _run(_series(seats, workers, games, seed, rules, clock, progress))
 
 
 def read_script(bot: str | os.PathLike[str]) -> Script:
@@ -124,7 +134,8 @@ def assemble_warrior(script: Script, warrior: str, rules: DuelRules) -> Warrior:
 
 
 async def _series(
-    seats: Sequence[ProcessSeat],
+    seats: Sequence[ProcessSeat | SandboxSeat],
+    workers: Workers,
     games: int,
     seed: int,
     rules: DuelRules,
@@ -132,6 +143,7 @@ async def _series(
     progress: Progress | None,
 ) -> Series:
     async with AsyncExitStack() as stack:
+        stack.push_async_callback(workers.close)
         for seat in seats:
             stack.push_async_callback(seat.close)
         joins, warriors, records = [], [], []

@@ -5,9 +5,9 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from .._errors import CorewarsError
 from .messages import Join, MessageError, Pass, read_join
@@ -33,7 +33,7 @@ class Script(NamedTuple):
     filename: str
 
 
-class _Child(asyncio.SubprocessProtocol):
+class Child(asyncio.SubprocessProtocol):
     """One life of a bot's process."""
 
     def __init__(self, show: Callable[[str], object]) -> None:
@@ -67,11 +67,27 @@ class _Child(asyncio.SubprocessProtocol):
         self.gone = True
         self.mailbox.give_up("missing")
 
+    async def close(self) -> None:
+        self.kill()
+        await self.exited.wait()
+        # Its last words, unless something that left its group holds the pipe open.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.closed.wait(), END_SECONDS)
+        self.transport.close()
+
+    def take_note(self, line: bytes) -> bool:
+        """Deal with a line that is no answer, and say whether this was one."""
+        return False
+
+    def last_words(self) -> str:
+        return f"exited with status {self.transport.get_returncode()}"
+
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
             self._relay(data)
         elif not self.gone:
             *lines, self._line = (self._line + data).split(b"\n")
+            lines = [line for line in lines if not self.take_note(line)]
             self._owed -= len(lines)
             if self._owed < 0 or len(self._line) > _MAX_LINE_BYTES:
                 self._show("stopped for sending what was not asked for")
@@ -97,7 +113,7 @@ class _Child(asyncio.SubprocessProtocol):
         if not self.greeting.done():
             self.greeting.set_result(b"")
         elif not self.gone and self._owed:
-            self._show(f"exited with status {self.transport.get_returncode()}")
+            self._show(self.last_words())
         self.kill()
         self.idle.set()
         self.closed.set()
@@ -120,6 +136,37 @@ class _Child(asyncio.SubprocessProtocol):
             self._show(line.decode(errors="replace"))
 
 
+_C = TypeVar("_C", bound=Child)
+
+
+async def spawn(child: Callable[[], _C], command: Sequence[str], env: Mapping[str, str]) -> _C:
+    """Start a process, in a group of its own."""
+    loop = asyncio.get_running_loop()
+    return (await loop.subprocess_exec(child, *command, env=env, start_new_session=True))[1]
+
+
+async def greet(child: Child, script: Script, seconds: int) -> Join:
+    """Have a process load a bot."""
+    child.greeting = asyncio.get_running_loop().create_future()
+    if child.gone:
+        child.greeting.set_result(b"")
+    child.send(json.dumps(script._asdict()))
+    name = script.filename
+    try:
+        greeting = await asyncio.wait_for(child.greeting, seconds)
+    except TimeoutError:
+        raise BotError(f"{name} did not load within {seconds} seconds") from None
+    if not greeting:
+        raise BotError(f"{name} exited as it loaded")
+    try:
+        return read_join(greeting)
+    except MessageError as error:
+        reason = f"{name}: {error}"
+    with suppress(ValueError, TypeError, KeyError):
+        reason = json.loads(greeting)["message"]
+    raise BotError(reason)
+
+
 class ProcessSeat:
     """Keeps a bot's process from game to game, and replaces one that has hung or died.
 
@@ -132,33 +179,14 @@ class ProcessSeat:
         self.script = script
         self._show = show
         self._host = host
-        self._child: _Child | None = None
+        self._child: Child | None = None
 
     async def open(self) -> Join:
         """Start the process and load the bot. Call `close` even if this fails."""
-        _, child = await asyncio.get_running_loop().subprocess_exec(
-            lambda: _Child(self._show),
-            *self._host,
-            # Sets of strings then have the same order in every run.
-            env=os.environ | {"PYTHONHASHSEED": "0"},
-            start_new_session=True,
-        )
-        self._child = child
-        child.send(json.dumps(self.script._asdict()))
-        name = self.script.filename
-        try:
-            greeting = await asyncio.wait_for(child.greeting, LOAD_SECONDS)
-        except TimeoutError:
-            raise BotError(f"{name} did not load within {LOAD_SECONDS} seconds") from None
-        if not greeting:
-            raise BotError(f"{name} exited as it loaded")
-        try:
-            return read_join(greeting)
-        except MessageError as error:
-            reason = f"{name}: {error}"
-        with suppress(ValueError, TypeError, KeyError):
-            reason = json.loads(greeting)["message"]
-        raise BotError(reason)
+        # Sets of strings then have the same order in every run.
+        environment = os.environ | {"PYTHONHASHSEED": "0"}
+        self._child = await spawn(lambda: Child(self._show), self._host, environment)
+        return await greet(self._child, self.script, LOAD_SECONDS)
 
     def send(self, message: str) -> None:
         if self._child:
@@ -198,10 +226,5 @@ class ProcessSeat:
 
     async def close(self) -> None:
         if child := self._child:
-            child.kill()
-            await child.exited.wait()
-            # Its last words, unless something that left its group holds the pipe open.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(child.closed.wait(), END_SECONDS)
-            child.transport.close()
+            await child.close()
             self._child = None

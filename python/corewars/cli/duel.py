@@ -30,6 +30,7 @@ _WORDS = {"true": True, "false": False, "none": None}
     metavar="N",
     help="The time for a reply in lockstep, by default 1000.",
 )
+@click.option("--sandbox", is_flag=True, help="Apply a server's limits for hosted bots.")
 @click.option("--record", type=options.PATH, metavar="FILE", help="Save each game, a line each.")
 @click.option("--export", type=options.PATH, metavar="FILE", help="Save each tick, a line each.")
 @options.format_option
@@ -41,6 +42,7 @@ def duel(
     timed: bool,
     tick_ms: int | None,
     deadline_ms: int | None,
+    sandbox: bool,
     record: Path | None,
     export: Path | None,
     output: Format,
@@ -52,7 +54,9 @@ def duel(
     rules = corewars.DuelRules.from_dict(
         {name: _WORDS.get(str(value).lower(), value) for name, value in changes.items()}
     )
-    clock = _clock(timed, tick_ms, deadline_ms)
+    if sandbox and (timed or tick_ms is not None or deadline_ms is not None):
+        raise click.UsageError("--sandbox counts fuel: drop --timed, --tick-ms and --deadline-ms")
+    clock = None if sandbox else _clock(timed, tick_ms, deadline_ms)
     seed = corewars.random_seed() if seed is None else seed
     outputs = [path.resolve() for path in (record, export) if path]
     if len({*outputs} - {Path(bot).resolve() for bot in bots}) < len(outputs):
@@ -70,6 +74,7 @@ def duel(
                 clock=clock,
                 show=show_bot_line,
                 progress=progress,
+                sandbox=sandbox,
             )
     except corewars.BotError as error:
         for line in f"error: {error}".splitlines():

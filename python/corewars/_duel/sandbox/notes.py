@@ -1,0 +1,4 @@
+"""The marks of the lines that a worker sends unasked. No answer begins with one."""
+
+PRINTED = b">"
+FAULT = b"!"
