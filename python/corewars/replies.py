@@ -407,6 +407,41 @@ class DuelScenes(TypedDict):
     scenes: list[dict[str, Any]]
 
 
+class BotBrief(TypedDict):
+    id: int
+    name: str
+    version: int
+    player: str
+    status: Literal["active", "retired", "remote"]
+    games: int
+    rating: NotRequired[float]
+    created_at: str
+
+
+class Bots(TypedDict):
+    bots: list[BotBrief]
+
+
+class StoredBot(BotBrief):
+    source: NotRequired[str]
+
+
+class UploadedBot(BotBrief):
+    created: bool
+
+
+class BotLog(TypedDict):
+    id: int
+    duel_id: NotRequired[int]
+    created_at: str
+    output: str
+    faults: int
+
+
+class BotLogs(TypedDict):
+    logs: list[BotLog]
+
+
 class TournamentBrief(TypedDict):
     id: int
     name: str

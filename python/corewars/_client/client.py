@@ -7,13 +7,14 @@ from .administering import Administering
 from .competing import Competing
 from .duelling import Duelling
 from .experimenting import Experimenting
+from .hosting import Hosting
 from .playing import Playing
 from .seasons import Seasons
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 
-class Client(Playing, Competing, Duelling, Seasons, Experimenting, Administering):
+class Client(Playing, Competing, Duelling, Hosting, Seasons, Experimenting, Administering):
     """A connection to an arena. Without a token it is a spectator, who can only read.
 
     `player` names the caller to a `--trusted` server instead. `timeout` is how many seconds of

@@ -25,6 +25,7 @@ _ON_DEMAND = {
     "agent": "agent",
     "audit": "records",
     "bot": "bot",
+    "bots": "bots",
     "challenge": "matches",
     "completion": "completion",
     "declare-model": "players",
