@@ -19,6 +19,7 @@ from .runner.audit import Audit
 from .runner.duels import Lobby
 from .runner.engine import Engine, Stopping
 from .runner.feed import Feed
+from .runner.hosted import Host
 from .runner.lane import Lane, Leash
 from .runner.playback import Frame, Playback
 from .runner.queue import Queue
@@ -71,6 +72,7 @@ class Arena:
         self._frames = Lane(4, "frame")
         self._clock: asyncio.Task[None] | None = None
         self.lobby = Lobby(self.write, self.compute)
+        self.host = Host(self.read, self.write, self.compute, queue)
         self.open_call = Quota(
             "calls",
             per_player=MAX_OPEN_CALLS_PER_PLAYER,
@@ -101,6 +103,7 @@ class Arena:
             timekeeper = Timekeeper(arena.read, arena.write, arena._signals)
             await timekeeper.resume()
             arena._clock = asyncio.create_task(timekeeper.run())
+            arena.host.start()
             yield arena
 
     async def house_seated(self) -> None:
@@ -117,12 +120,14 @@ class Arena:
         self._signals.close()
         self.feed.close()
         self.lobby.stop()
+        self.host.stop()
 
     async def _close(self) -> None:
         self.stop()
         if self._clock:
             await self._clock
         await self.lobby.close()
+        await self.host.close()
         await asyncio.to_thread(self._workers.join)
         for pool in (self._frames, self._workbench, self._computers, self._writing, self._readers):
             await asyncio.to_thread(pool.shutdown)

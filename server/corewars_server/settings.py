@@ -59,6 +59,19 @@ HOUSE_BOT_AFTER_SECONDS = 5
 DUEL_RECONNECT_SECONDS = 5
 # Between the same two players, so that a friend who loses on purpose is worth little.
 MAX_RATED_PAIRINGS_PER_DAY = 10
+MAX_ACTIVE_BOTS_PER_PLAYER = 8
+# For each player, those that fail included.
+MAX_UPLOADS_PER_MINUTE = 30
+MAX_UPLOADS_AT_ONCE = 4
+# The length of the game at an upload.
+UPLOAD_TICKS = 8
+# A log is one game's output: the most that a bot may print, and room for tracebacks.
+MAX_LOG_CHARACTERS = 80 * 1024
+MAX_LOGS_PER_BOT = 20
+MAX_LOGS_PER_PLAYER = 200
+HOSTED_GAMES_PER_PAIR = 20
+# Two bots whose sigmas are both below this need not meet again.
+SETTLED_SIGMA = 3
 
 
 @dataclass(frozen=True, kw_only=True)

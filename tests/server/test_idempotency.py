@@ -131,5 +131,7 @@ def test_every_other_change_gives_its_retry_the_same_reply(server, alice, bob):
         == "token_already_shown"
     )
     untried.remove("create_season")
+    # These need the sandbox, so test_hosted.py retries them.
+    untried -= {"upload_bot", "retire_bot"}
     # A duel's replies count down the seconds, so test_duelling.py retries those.
     assert untried == {"create_player", "issue_token", "register", "join_duel", "give_orders"}

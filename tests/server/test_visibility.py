@@ -129,6 +129,12 @@ def calls(world):
         "give_orders": [{"duel_id": 1, "tick": 1}],
         "observe_duel": [{"timeout": 0}],
         "get_duel": [{"duel_id": 1}],
+        # test_hosted.py looks for a bot's secrets. This upload starts no sandbox.
+        "upload_bot": [{"source": "\0"}],
+        "list_my_bots": [{}],
+        "get_bot": [{"bot_id": 1}],
+        "get_bot_logs": [{"bot_id": 1}],
+        "retire_bot": [{"bot_id": 1}],
         "list_tournaments": [{}],
         "get_tournament": [{"tournament_id": world.cup, "stage": 1, "detail": d} for d in both],
         "enter_tournament": [

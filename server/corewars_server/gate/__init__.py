@@ -8,6 +8,7 @@ puts source, a hash, a seed, an address, forensics or an assembler's message int
     replays     handles that name a round and keep its seed secret
     reports     the views of the workbench's results
     steps       the view of a trace
+    bots        a hosted bot's source and output
 """
 
 from .stored import Gate

@@ -37,6 +37,7 @@ class Rated(BaseModel):
     name: str
     warrior_id: int | None = optional("Of a warrior.")
     bot_id: int | None = optional("Of a bot.")
+    version: int | None = optional("Of a hosted bot.")
     player: str | None = optional("A warrior's or bot's owner.")
 
 
@@ -170,7 +171,9 @@ def _find(session: Session, ruleset: Ruleset | None, board: Board, text: str) ->
 
 def _rated(call: Call, rating: Rating) -> Rated:
     if bot := rating.bot:
-        return Rated(name=bot.name, bot_id=bot.id, player=bot.player.name)
+        return Rated(
+            name=bot.name, bot_id=bot.id, version=bot.version or None, player=bot.player.name
+        )
     if rating.warrior is None:
         return Rated(name=rating.subject)
     warrior = call.gate.ref(rating.warrior)

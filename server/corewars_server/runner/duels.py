@@ -6,7 +6,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -31,6 +31,7 @@ from . import house_bots
 from .pairing import RULES, Contender, Write, play_pairing
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # As an opponent: another bot of the same player.
 SELF = "self"
@@ -39,7 +40,10 @@ CLOCKS = {
     "timed": Clock.timed(),
     "slow": Clock.lockstep(SLOW_DUEL_DEADLINE_MS),
 }
-Compute = Callable[[Caller, Callable[[], corewars.Warrior]], Awaitable[corewars.Warrior]]
+
+
+class Compute(Protocol):
+    def __call__(self, caller: Caller, work: Callable[[], T], /) -> Awaitable[T]: ...
 
 
 class Terms(BaseModel):
@@ -101,7 +105,7 @@ class Lobby:
         if not (name := one_line(name, NAME_LENGTH)):
             raise Invalid("invalid_name", "a bot needs a name")
         self._check_room(caller)
-        code = await self._compute(caller, lambda: _assemble(caller, warrior))
+        code = await self._compute(caller, lambda: assemble_warrior(caller, warrior))
         bot_id = await self._write(lambda session: duels.bot_id(session, caller.player_id, name))
         # Others may have come in meanwhile.
         self._check_room(caller)
@@ -221,7 +225,7 @@ def _check(terms: Terms) -> None:
         raise Invalid("invalid_arguments", "deadline_ms is for lockstep, not the timed clock")
 
 
-def _assemble(caller: Caller, source: str) -> corewars.Warrior:
+def assemble_warrior(caller: Caller, source: str) -> corewars.Warrior:
     try:
         return corewars.assemble(source, rules=RULES.engine)
     except corewars.AssemblyError as error:

@@ -7,6 +7,7 @@ import corewars
 from corewars._duel.bot import Bot, Driver, load
 from corewars._duel.house import house_bots
 from corewars._duel.messages import Pass
+from corewars._duel.table import Seat
 
 from ..bootstrap import HOUSE
 from ..store import duels, players
@@ -19,11 +20,23 @@ def names() -> tuple[str, ...]:
 
 
 async def contender(write: Write, name: str) -> Contender:
-    bot, warrior = _loaded(name)
-    bot_id = await write(
-        lambda session: duels.bot_id(session, players.get(session, HOUSE).id, name)
-    )
-    return Contender(bot_id=bot_id, warrior=warrior, seat=_HouseSeat(bot))
+    return seated(await bot_id(write, name), name)
+
+
+async def bot_id(write: Write, name: str) -> int:
+    return await write(lambda session: duels.bot_id(session, players.get(session, HOUSE).id, name))
+
+
+def seated(bot_id: int, name: str) -> Contender:
+    return Contender(bot_id=bot_id, warrior=warrior(name), seat=seat(name))
+
+
+def seat(name: str) -> Seat:
+    return _HouseSeat(_loaded(name)[0])
+
+
+def warrior(name: str) -> corewars.Warrior:
+    return _loaded(name)[1]
 
 
 @cache

@@ -50,32 +50,51 @@ async def play_pairing(
 ) -> None:
     """Sides alternate. Without a `seed`, each game has a new one, since a bot that remembered
     one game's placement would see through the fog of the next."""
-    bot_ids = [contender.bot_id for contender in contenders]
-    timed = clock.tick_ms is not None
     first_leg: Duel | None = None
     for number in range(games):
         if not rated and any(contender.has_left for contender in contenders):
             return
-        drawn = secrets.randbelow(corewars.MAX_SEED + 1)
-        game_seed, side = series_game(drawn if seed is None else seed, number)
-        duel = await write(
-            partial(
-                duels.begin,
-                bot_ids=bot_ids,
-                rules=RULES,
-                timed=timed,
-                rated=rated,
-                first_leg=first_leg,
-            )
+        game_seed, side = series_game(secret_seed() if seed is None else seed, number)
+        duel = await play_game(
+            write, contenders, clock, game_seed, side=side, first_leg=first_leg, rated=rated
         )
         first_leg = None if first_leg else duel
-        try:
-            warriors = [contender.warrior for contender in contenders]
-            referee = Referee(warriors, RULES, game_seed, side=side, deadline_ms=clock.deadline_ms)
-            await _play(write, duel, referee, contenders, clock)
-        except Exception:
-            await write(partial(duels.void, why="the server failed", duel_id=duel.id))
-            raise
+
+
+def secret_seed() -> int:
+    return secrets.randbelow(corewars.MAX_SEED + 1)
+
+
+async def play_game(
+    write: Write,
+    contenders: Sequence[Contender],
+    clock: Clock,
+    seed: int,
+    *,
+    side: int,
+    first_leg: Duel | None,
+    rated: bool,
+    hosted: bool = False,
+) -> Duel:
+    duel = await write(
+        partial(
+            duels.begin,
+            bot_ids=[contender.bot_id for contender in contenders],
+            rules=RULES,
+            timed=clock.tick_ms is not None,
+            rated=rated,
+            hosted=hosted,
+            first_leg=first_leg,
+        )
+    )
+    try:
+        warriors = [contender.warrior for contender in contenders]
+        referee = Referee(warriors, RULES, seed, side=side, deadline_ms=clock.deadline_ms)
+        await _play(write, duel, referee, contenders, clock)
+    except Exception:
+        await write(partial(duels.void, why="the server failed", duel_id=duel.id))
+        raise
+    return duel
 
 
 async def _play(

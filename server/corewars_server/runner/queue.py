@@ -28,7 +28,8 @@ class Queue:
     """Safe from any thread."""
 
     def __init__(self) -> None:
-        self._changed = threading.Condition()
+        lock = threading.RLock()
+        self._changed, self._emptied = threading.Condition(lock), threading.Condition(lock)
         self._tickets: dict[int, list[Ticket]] = {}
         self._playing: set[int] = set()
         self._last_served: dict[int, int] = {}
@@ -64,11 +65,22 @@ class Queue:
             self._playing.remove(ticket.player_id)
             if ticket.player_id in self._tickets:
                 self._changed.notify()
+            elif self._is_idle():
+                self._emptied.notify_all()
+
+    def wait_until_idle(self) -> None:
+        """For work that gives way to matches. Also returns once the queue is closed."""
+        with self._emptied:
+            self._emptied.wait_for(lambda: self._closed or self._is_idle())
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
+            self._emptied.notify_all()
+
+    def _is_idle(self) -> bool:
+        return not (self._tickets or self._playing)
 
     def _turn(self, player_id: int) -> tuple[int, Ticket]:
         return self._last_served.get(player_id, 0), self._tickets[player_id][0]

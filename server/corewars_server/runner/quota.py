@@ -1,6 +1,8 @@
-"""Bounds what each caller holds open. Spectators count as one caller."""
+"""Bounds what each caller holds open, and how often they call. Spectators count as one caller."""
 
-from collections import Counter
+import math
+import time
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -25,3 +27,16 @@ class Quota:
             yield
         finally:
             self._open[caller] -= 1
+
+
+class Rate:
+    def __init__(self, things: str, *, per_minute: int) -> None:
+        self._things, self._limit = things, per_minute
+        self._times: dict[Caller, deque[float]] = defaultdict(lambda: deque(maxlen=per_minute))
+
+    def __call__(self, caller: Caller) -> None:
+        times, now, limit = self._times[caller], time.monotonic(), self._limit
+        if len(times) == limit and (wait := math.ceil(times[0] + 60 - now)) > 0:
+            message = f"you have made {limit} {self._things} in the last minute"
+            raise Busy(f"too_many_{self._things}", message, limit=limit, retry_after=wait)
+        times.append(now)

@@ -13,22 +13,31 @@ from corewars._duel.referee import Record
 from corewars._duel.rules import DuelRules
 
 from ..errors import Conflict
-from ..settings import MAX_BOTS_PER_PLAYER, MAX_RATED_PAIRINGS_PER_DAY
+from ..settings import (
+    HOSTED_GAMES_PER_PAIR,
+    MAX_ACTIVE_BOTS_PER_PLAYER,
+    MAX_BOTS_PER_PLAYER,
+    MAX_RATED_PAIRINGS_PER_DAY,
+)
 from . import ratings
 from .lookup import by_id, count
-from .tables import Bot, Duel, Duelist, DuelRecord, Status, now
+from .tables import Board, Bot, Duel, Duelist, DuelRecord, Status, now
 
 
 def bot_id(session: Session, player_id: int, name: str) -> int:
     """Of a bot that connects, which is stored the first time."""
     bot = session.exec(select(Bot).filter_by(player_id=player_id, name=name, version=0)).first()
     if bot is None:
-        if count(session, Bot, Bot.player_id == player_id) >= MAX_BOTS_PER_PLAYER:
-            message = f"a player may have {MAX_BOTS_PER_PLAYER} bots: use the name of an old one"
-            raise Conflict("too_many_names", message, limit=MAX_BOTS_PER_PLAYER)
+        check_room_for_a_bot(session, player_id)
         session.add(bot := Bot(player_id=player_id, name=name))
         session.flush()
     return bot.id
+
+
+def check_room_for_a_bot(session: Session, player_id: int) -> None:
+    if count(session, Bot, Bot.player_id == player_id) >= MAX_BOTS_PER_PLAYER:
+        message = f"a player may have {MAX_BOTS_PER_PLAYER} bots, with versions: use an old one"
+        raise Conflict("too_many_names", message, limit=MAX_BOTS_PER_PLAYER)
 
 
 def begin(
@@ -38,6 +47,7 @@ def begin(
     *,
     timed: bool,
     rated: bool,
+    hosted: bool,
     first_leg: Duel | None,
 ) -> Duel:
     """A second leg is rated if its first was, so that both sides count or neither does."""
@@ -45,7 +55,8 @@ def begin(
     duel = Duel(
         rules=rules.to_dict(),
         timed=timed,
-        rated=first_leg.rated if first_leg else rated and _may_be_rated(session, *bots),
+        rated=first_leg.rated if first_leg else rated and (hosted or _may_be_rated(session, *bots)),
+        hosted=hosted,
         first_leg_id=first_leg.id if first_leg else None,
         sides=[
             Duelist(seat=seat, bot_id=bot.id, player_id=bot.player_id)
@@ -58,14 +69,48 @@ def begin(
 
 def _may_be_rated(session: Session, one: Bot, other: Bot) -> bool:
     """The limit is on players, since a bot has only to change its name."""
+    rivals = one.player_id != other.player_id
+    return rivals and _pairings_today(session, one, other, False) < MAX_RATED_PAIRINGS_PER_DAY
+
+
+def _pairings_today(session: Session, one: Bot, other: Bot, hosted: bool) -> int:
+    """The rated ones between these bots' players."""
     lately: tuple[ColumnElement[bool], ...] = (
         col(Duel.rated) == true(),
+        col(Duel.hosted) == hosted,
         col(Duel.first_leg_id).is_(None),
         col(Duel.created_at) > now() - timedelta(days=1),
         *(col(Duel.sides).any(col(Duelist.player_id) == bot.player_id) for bot in (one, other)),
     )
-    rivals = one.player_id != other.player_id
-    return rivals and count(session, Duel, *lately) < MAX_RATED_PAIRINGS_PER_DAY
+    return count(session, Duel, *lately)
+
+
+def _at_stake(session: Session, duel: Duel) -> list[set[Board]]:
+    """For each seat, the boards on which this game counts.
+
+    Each new bot needs its games, but uploading ever more of them must not feed anyone else.
+    """
+    if not duel.hosted:
+        return [set(Board), set(Board)]
+    one, other = (side.bot for side in duel.sides)
+    today = _pairings_today(session, one, other, True)
+    shared = {Board.PLAYERS, Board.MODELS} if today <= MAX_RATED_PAIRINGS_PER_DAY else set()
+    most = HOSTED_GAMES_PER_PAIR * MAX_ACTIVE_BOTS_PER_PLAYER
+    return [
+        shared | {Board.BOTS} if _games_against(session, bot, rival.player_id) <= most else shared
+        for bot, rival in ((one, other), (other, one))
+    ]
+
+
+def _games_against(session: Session, bot: Bot, player_id: int) -> int:
+    return count(
+        session,
+        Duel,
+        col(Duel.id).in_(select(Duelist.duel_id).filter_by(bot_id=bot.id)),
+        col(Duel.sides).any(col(Duelist.player_id) == player_id),
+        col(Duel.hosted) == true(),
+        col(Duel.rated) == true(),
+    )
 
 
 def finish(session: Session, duel_id: int, record: Record) -> None:
@@ -79,7 +124,7 @@ def finish(session: Session, duel_id: int, record: Record) -> None:
         side.passes = sum(isinstance(moves[side.seat], str) for moves in record["moves"])
     session.add(DuelRecord(duel_id=duel_id, packed=zlib.compress(json.dumps(record).encode())))
     if duel.rated:
-        ratings.rate_duel(session, duel)
+        ratings.rate_duel(session, duel, _at_stake(session, duel))
 
 
 def void(session: Session, why: str, duel_id: int | None = None) -> None:

@@ -3,11 +3,11 @@
 A ruleset of None is the ladder of live duels.
 """
 
-from sqlalchemy import ColumnElement, literal, tuple_
+from sqlalchemy import ColumnElement, literal, true, tuple_
 from sqlmodel import Session, col, select
 
 from .lookup import count
-from .tables import Board, Rating, RatingChange, Ruleset
+from .tables import Board, Bot, Rating, RatingChange, Ruleset
 
 _ORDER = (col(Rating.rating), col(Rating.id))
 
@@ -24,14 +24,18 @@ def find(session: Session, ruleset: Ruleset | None, board: Board, subject: str) 
 def best(
     session: Session, ruleset: Ruleset | None, board: Board, limit: int, below: Rating | None
 ) -> list[Rating]:
-    query = select(Rating).filter_by(ruleset_id=key(ruleset), board=board)
+    query = select(Rating).filter_by(ruleset_id=key(ruleset), board=board).where(_listed(board))
     if below is not None:
         query = query.where(tuple_(*_ORDER) < _place(below))
     return list(session.exec(query.order_by(*(one.desc() for one in _ORDER)).limit(limit)))
 
 
 def rank(session: Session, rating: Rating) -> int:
-    board = (Rating.ruleset_id == rating.ruleset_id, Rating.board == rating.board)
+    board = (
+        Rating.ruleset_id == rating.ruleset_id,
+        Rating.board == rating.board,
+        _listed(rating.board),
+    )
     return 1 + count(session, Rating, *board, tuple_(*_ORDER) > _place(rating))
 
 
@@ -56,6 +60,12 @@ def head_to_head(session: Session, rating: Rating, opponent: Rating) -> tuple[in
         .order_by(col(RatingChange.id).desc())
     )
     return session.exec(latest.limit(1)).first() or (0, 0, 0)
+
+
+def _listed(board: Board) -> ColumnElement[bool]:
+    """A retired bot keeps its rating but not its place, or versions would fill the ladder."""
+    retired = select(Bot.id).filter_by(retired=True)
+    return col(Rating.bot_id).not_in(retired) if board is Board.BOTS else true()
 
 
 def _place(rating: Rating) -> ColumnElement[tuple[float, int]]:

@@ -1,7 +1,7 @@
 """Rating a match or a duel, in the transaction that records it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from sqlmodel import Session, col, select
@@ -25,18 +25,25 @@ def rate(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> N
     _count(session, ratings, first.score - second.score, match_id=match.id)
 
 
-def rate_duel(session: Session, duel: Duel) -> None:
+def rate_duel(session: Session, duel: Duel, at_stake: Sequence[Container[Board]]) -> None:
+    """`at_stake` has, for each seat, the boards on which its ratings move."""
     ratings = _ratings(session, None, [_subjects(side.bot) for side in duel.sides])
     lead = 0 if duel.winner is None else -1 if duel.winner else 1
-    _count(session, ratings, lead, duel_id=duel.id)
+    _count(session, ratings, lead, at_stake, duel_id=duel.id)
 
 
-def _count(session: Session, ratings: list[dict[Board, Rating]], lead: int, **game: int) -> None:
+def _count(
+    session: Session,
+    ratings: list[dict[Board, Rating]],
+    lead: int,
+    at_stake: Sequence[Container[Board]] = (set(Board), set(Board)),
+    **game: int,
+) -> None:
     ours, theirs = ratings
     # Every change is worked out before any is applied, so that seating cannot matter.
     changes = [
-        *_changes(session, game, ours, theirs, lead),
-        *_changes(session, game, theirs, ours, -lead),
+        *_changes(session, game, ours, theirs, lead, at_stake[0]),
+        *_changes(session, game, theirs, ours, -lead, at_stake[1]),
     ]
     for rating, change in changes:
         rating.mu, rating.sigma, rating.rating = change.mu, change.sigma, change.skill.rating
@@ -100,9 +107,12 @@ def _changes(
     ours: dict[Board, Rating],
     theirs: dict[Board, Rating],
     lead: int,
+    at_stake: Container[Board],
 ) -> list[tuple[Rating, RatingChange]]:
     changes = []
     for board, rating in ours.items():
+        if board not in at_stake:
+            continue
         # A player with no model, such as HOUSE, stands in for one.
         opponent = theirs.get(board, theirs[Board.PLAYERS])
         skill = rating.skill.after(opponent.skill, lead)

@@ -3,6 +3,7 @@
 from importlib.resources import files
 from string import Template
 
+from ..runner import hosted
 from ..settings import DEFAULT_RULESET, Settings
 from ..store.tables import Role
 from ..views.about import Index
@@ -23,6 +24,7 @@ def index(settings: Settings) -> Index:
         "tune, submit_warrior, enter_hill.",
         trusted=settings.trusted,
         open_registration=settings.open_registration,
+        hosted_bots=hosted.is_enabled(),
         mcp=f"{url}/mcp",
         llms=f"{url}/llms.txt",
         docs=f"{url}/api/docs",

@@ -17,6 +17,7 @@ class Index(BaseModel):
     how_to_play: str
     trusted: bool = Field(description="Whether a name will do in place of a token.")
     open_registration: bool
+    hosted_bots: bool = Field(description="Whether upload_bot is enabled.")
     mcp: str
     llms: str
     docs: str

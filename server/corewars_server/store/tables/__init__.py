@@ -2,7 +2,7 @@
 
 from . import audit, grants
 from .base import PENDING, Kind, Row, Status, now, rounds_or_all
-from .duels import Bot, Duel, Duelist, DuelRecord
+from .duels import Bot, BotCode, BotLog, Duel, Duelist, DuelRecord
 from .hills import Entry, Hill, Verdict
 from .matches import Contestant, Match, Outcomes
 from .players import SEAT_ROLES, Player, Role, Token
@@ -16,6 +16,8 @@ __all__ = [
     "SEAT_ROLES",
     "Board",
     "Bot",
+    "BotCode",
+    "BotLog",
     "Contestant",
     "Duel",
     "DuelRecord",

@@ -19,8 +19,33 @@ class Bot(Row, table=True):
     name: str
     # 0 for a bot whose code the server does not hold.
     version: int = 0
+    # Of a hosted bot's source, and as secret.
+    digest: str | None = None
+    retired: bool = False
 
     player: Player = joined()
+
+
+class BotCode(SQLModel, table=True):
+    """What a hosted bot is made of: apart, so that no view of a duel or a ladder loads it."""
+
+    bot_id: int = Field(foreign_key="bot.id", primary_key=True)
+    source: str
+    # The Redcode that it named at its upload.
+    warrior: str
+
+
+class BotLog(Row, table=True):
+    """A hosted bot's output in one game."""
+
+    __table_args__ = (Index(None, "bot_id", "id"), Index(None, "player_id", "id"))
+
+    bot_id: int = Field(foreign_key="bot.id")
+    player_id: int = Field(foreign_key="player.id")
+    # None for the game at its upload.
+    duel_id: int | None = Field(foreign_key="duel.id")
+    output: str
+    faults: int
 
 
 class Duelist(SQLModel, table=True):
@@ -45,6 +70,8 @@ class Duel(Row, table=True):
     rules: dict[str, Any] = Field(sa_type=JSON)
     timed: bool
     rated: bool = False
+    # Paired by the ladder of hosted bots, not by the lobby.
+    hosted: bool = False
     # The game in which the same bots had each other's sides.
     first_leg_id: int | None = Field(default=None, foreign_key="duel.id")
     seed: int | None = Field(default=None, sa_type=BigInteger)

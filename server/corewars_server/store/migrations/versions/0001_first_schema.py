@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("rules", sa.JSON(), nullable=False),
         sa.Column("timed", sa.Boolean(), nullable=False),
         sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("hosted", sa.Boolean(), nullable=False),
         sa.Column("first_leg_id", sa.Integer(), nullable=True),
         sa.Column("seed", sa.BigInteger(), nullable=True),
         sa.Column("engine_version", sa.Integer(), nullable=True),
@@ -132,6 +133,8 @@ def upgrade() -> None:
         sa.Column("player_id", sa.Integer(), nullable=False),
         sa.Column("name", sqltypes.AutoString(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("digest", sqltypes.AutoString(), nullable=True),
+        sa.Column("retired", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_bot_player_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_bot")),
         sa.UniqueConstraint(
@@ -317,6 +320,34 @@ def upgrade() -> None:
     with op.batch_alter_table("warrior", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_warrior_player_id_id"), ["player_id", "id"], unique=False
+        )
+
+    op.create_table(
+        "botcode",
+        sa.Column("bot_id", sa.Integer(), nullable=False),
+        sa.Column("source", sqltypes.AutoString(), nullable=False),
+        sa.Column("warrior", sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bot.id"], name=op.f("fk_botcode_bot_id")),
+        sa.PrimaryKeyConstraint("bot_id", name=op.f("pk_botcode")),
+    )
+    op.create_table(
+        "botlog",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("bot_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("duel_id", sa.Integer(), nullable=True),
+        sa.Column("output", sqltypes.AutoString(), nullable=False),
+        sa.Column("faults", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["bot_id"], ["bot.id"], name=op.f("fk_botlog_bot_id")),
+        sa.ForeignKeyConstraint(["duel_id"], ["duel.id"], name=op.f("fk_botlog_duel_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_botlog_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_botlog")),
+    )
+    with op.batch_alter_table("botlog", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_botlog_bot_id_id"), ["bot_id", "id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_botlog_player_id_id"), ["player_id", "id"], unique=False
         )
 
     op.create_table(
