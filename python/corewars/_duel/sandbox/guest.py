@@ -7,6 +7,7 @@ import io
 import json
 import sys
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -24,6 +25,8 @@ _IMPORTED_LATE = """
 """
 for _name in (MODULES + _IMPORTED_LATE).split():
     import_module(_name)
+
+_RESERVE_BYTES = 1024 * 1024
 
 bot: Any = import_module("corewars")
 host: Any = import_module("wit_world")
@@ -43,29 +46,38 @@ class _Output(io.TextIOBase):
         return len(text)
 
 
-def _stop(error: BaseException) -> None:
-    host.stop(_sendable(traceback.format_exception_only(error)[-1].strip()))
+def _guarded(call: Callable[[], str]) -> str:
+    """Whatever the Driver does not catch ends the instance."""
+    try:
+        # Held back from the bot, so that there is room to say why, and for the next message.
+        reserve = bytes(_RESERVE_BYTES)
+        try:
+            return call()
+        finally:
+            del reserve
+    except MemoryError:
+        host.stop("MemoryError")
+        raise
+    except BaseException as error:
+        host.stop(_sendable(traceback.format_exception_only(error)[-1].strip()))
+        raise
 
 
 class WitWorld:
     driver: Any
 
     def load(self, source: str, filename: str) -> str:
+        return _guarded(lambda: self._join(source, filename))
+
+    def handle(self, message: str) -> str:
+        return _guarded(lambda: _sendable(WitWorld.driver.handle(message) or ""))
+
+    def _join(self, source: str, filename: str) -> str:
         sys.stdout = sys.stderr = _Output()
         sys.stdin, sys.argv = io.StringIO(), [filename]
         try:
             loaded = bot.load(source, filename)
-            WitWorld.driver = bot.Driver(loaded, lambda text: host.report(_sendable(text)))
-            return str(WitWorld.driver.join())
         except bot.LoadError as error:
             return json.dumps({"type": "error", "message": _sendable(str(error))})
-        except BaseException as error:
-            _stop(error)
-            raise
-
-    def handle(self, message: str) -> str:
-        try:
-            return _sendable(WitWorld.driver.handle(message) or "")
-        except BaseException as error:
-            _stop(error)
-            raise
+        WitWorld.driver = bot.Driver(loaded, lambda text: host.report(_sendable(text)))
+        return str(WitWorld.driver.join())

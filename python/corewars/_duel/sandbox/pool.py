@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import sys
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from importlib.util import find_spec
@@ -86,10 +87,13 @@ class SandboxSeat:
         if worker is None or worker.gone:
             return "missing"
         worker.send(obs)
+        asked = time.monotonic()
         try:
             return await worker.mailbox.expect(tick)
         except asyncio.CancelledError:
-            self._fault(f"stopped in tick {tick}: {limits.TIME}")
+            # Sooner than that, it is the game that was called off.
+            if time.monotonic() - asked > limits.CPU_SECONDS:
+                self._fault(f"stopped in tick {tick}: {limits.TIME}")
             worker.kill()
             raise
 

@@ -58,6 +58,7 @@ class Worker:
                 self._fresh = self._running = True
                 return greeting
             case {"message": str(text)}:
+                text = text[: limits.MAX_PRINTED_BYTES].encode(errors="replace").decode()
                 return load_error(explained(text))
         return load_error(f"{name} does not load: its name and warrior are too long")
 
@@ -69,7 +70,9 @@ def _act(reply: str, tick: int) -> str:
     match _parse(reply, MAX_REPLY_BYTES):
         case {"tick": int(answered)} if answered == tick:
             # Encoded anew, so that a key given twice cannot read differently at the table.
-            return json.dumps(json.loads(reply), separators=(",", ":"))
+            reply = json.dumps(json.loads(reply), separators=(",", ":"))
+            if len(reply) <= MAX_REPLY_BYTES:
+                return reply
     return "malformed"
 
 
