@@ -19,7 +19,7 @@ EXAMPLES = house_bots()
 
 @pytest.fixture(scope="module", autouse=True)
 def runner():
-    """Built here, since the compiler needs more memory than a test's server may have."""
+    """Built first, so that no upload waits for it."""
     asyncio.run(sandbox.Workers().ready())
 
 

@@ -20,6 +20,11 @@ parameters = { cps = 0, match_id = 1 }
 [[operations]]
 include-path-regex = "/wait$"
 parameters = { timeout = 0 }
+
+# A first upload builds the sandbox, which outlasts a request's patience.
+[[operations]]
+include-operation-id = "upload_bot"
+enabled = false
 """
 
 
