@@ -26,9 +26,10 @@ def test_a_bot_is_mended_uploaded_read_and_retired(server, alice, bob, tmp_path)
         return json.loads(run(*words, "--format", "json").stdout)
 
     file = tmp_path / "chatty.py"
-    file.write_text(BOT.format(r'raise ValueError("\x1b[2J")'))
+    file.write_text(BOT.format(r'print("so far"); raise ValueError("\x1b[2J")'))
     failed = run("upload", file)
     assert (failed.exit_code, failed.stdout) == (1, "")
+    assert failed.stderr.startswith("so far\nerror: ")
     assert "line 8, in on_tick\n" in failed.stderr
     assert "ValueError: " in failed.stderr
     assert failed.stderr.replace("\n", "").isprintable()

@@ -1,5 +1,8 @@
 """`corewars bots`: those that an arena hosts."""
 
+import sys
+from itertools import takewhile
+
 import click
 
 from corewars import Client, RefusedError
@@ -23,12 +26,18 @@ def upload(client: Client, output: Output, file: str) -> None:
     """Host a bot's Python file, if it gets through a short game."""
     from corewars._duel.local import read_script
 
+    source = read_script(file).source
+    if sys.stderr.isatty():
+        show_bot_line("playing a short game; an arena's first upload also builds the sandbox")
     try:
-        output.record(client.upload_bot(read_script(file).source))
+        output.record(client.upload_bot(source))
     except RefusedError as error:
         if error.code != "bot_failed":
             raise
-        for line in f"error: {error}".splitlines():
+        failure = f"error: {error}".splitlines()
+        # Its prints as far as the failure, which the later ticks mostly repeat.
+        printed = error.details["output"].splitlines()
+        for line in (*takewhile(lambda line: not line or line not in failure, printed), *failure):
             show_bot_line(line)
         raise SystemExit(int(Exit.REFUSED)) from None
 

@@ -10,7 +10,7 @@ const STALE: Record<LiveEvent["type"], string[]> = {
   hill_updated: ["/api/hills", "/api/players", "/api/warriors", "/api/queue"],
   tournament_updated: ["/api/tournaments", "/api/players"],
   season_updated: ["/api/seasons"],
-  duel_finished: ["/api/duels", "/api/ladder"],
+  duel_finished: ["/api/duels", "/api/ladder", "/api/bots"],
 };
 const GATHER_MS = 400;
 const LONGEST_RETRY_MS = 10_000;

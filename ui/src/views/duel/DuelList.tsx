@@ -13,14 +13,20 @@ const LISTS = {
   done: { title: "Recent duels", empty: "No duel has been played.", limit: 16, poll: false },
 } as const;
 
-/** Newest first, and only those of `owner` if one is given. */
-export function DuelList({ status, owner }: { status: keyof typeof LISTS; owner?: string }) {
+interface Props {
+  status: keyof typeof LISTS;
+  owner?: string;
+  botId?: number;
+}
+
+/** Newest first, and only those of a player or a bot if one is given. */
+export function DuelList({ status, owner, botId }: Props) {
   const { title, empty, limit, poll } = LISTS[status];
   const cursor = useCursor(status);
   const query = api.useQuery(
     "get",
     "/api/duels",
-    { params: { query: { status, owner, limit, before_id: cursor.before } } },
+    { params: { query: { status, owner, bot_id: botId, limit, before_id: cursor.before } } },
     { placeholderData: keepPreviousData, refetchInterval: poll },
   );
   const key = status === "done" && <span className="label">Kills, and an arrow to the winner</span>;

@@ -9,7 +9,15 @@ import { HowToPlay } from "./HowToPlay";
 
 export default function Duels() {
   return (
-    <Page title="Duels" kind="Bots in command, under fog of war">
+    <Page
+      title="Duels"
+      kind="Bots in command, under fog of war"
+      aside={
+        <Link href="/bots" className="button">
+          Your bots
+        </Link>
+      }
+    >
       <div className="columns" style={{ "--column": "36rem" } as CSSProperties}>
         <div className="stack">
           <DuelList status="running" />

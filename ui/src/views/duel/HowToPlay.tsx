@@ -1,8 +1,9 @@
+import { Link } from "wouter";
 import { api } from "../../api/client";
 import { Panel } from "../../parts/layout";
 import "./duel.css";
 
-const BOT = `import corewars
+export const SAMPLE_BOT = `import corewars
 
 class Forker(corewars.Bot):
     warrior = "mov 0, 1"
@@ -22,12 +23,15 @@ export function HowToPlay() {
         wins, and at the time limit the one with more kills.
       </p>
       <pre className="duel-sample" tabIndex={0} aria-label="A bot">
-        {BOT}
+        {SAMPLE_BOT}
       </pre>
       <p>Save that as forker.py. Try it at home against a house bot, and then here:</p>
       <pre className="duel-sample" tabIndex={0} aria-label="Commands">
         {`corewars duel forker.py sniper\ncorewars bot forker.py --url ${location.origin} ${identity}`}
       </pre>
+      <p>
+        Or <Link href="/bots">upload it</Link>, and the arena plays it while you are away.
+      </p>
       <p>
         Any language can play over the websocket <kbd>/ws/duel</kbd>, with{" "}
         <a href="/api/duels/schema">these messages</a>, and an agent over MCP.
