@@ -98,7 +98,11 @@ function Subject({ board, row }: { board: Schema["Board"]; row: Row }) {
   if (board === "players") return <PlayerLink name={row.name} />;
   return (
     <>
-      {row.warrior_id == null ? (
+      {row.bot_id != null && row.version ? (
+        <Link href={`/bots/${row.bot_id}`} className="name">
+          <bdi>{row.name}</bdi>
+        </Link>
+      ) : row.warrior_id == null ? (
         <bdi className="name">{row.name}</bdi>
       ) : (
         <WarriorLink id={row.warrior_id} name={row.name} />
