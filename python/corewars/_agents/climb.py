@@ -3,13 +3,11 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-import httpx2
-from mcp import Client, MCPError
-from mcp.client.streamable_http import streamable_http_client
+from mcp import Client
 
-from .._client.errors import UnreachableError
 from ..replies import Hill
 from .chat import ChatAgent, Ending, result_text
+from .connection import open_http, open_tools
 
 SYSTEM = (
     "You play Core War on an arena, through tools. Nobody reads along to answer questions. "
@@ -49,22 +47,8 @@ async def climb(agent: ChatAgent, client: Client, player: str, hill: Hill, steps
 
 @asynccontextmanager
 async def connect(url: str, headers: Mapping[str, str]) -> AsyncIterator[Client]:
-    """The arena over MCP. What goes wrong inside comes out as itself, not in a group."""
-    # A proxy from the environment would see the token, unless TLS hides it.
-    secure = url.startswith("https:")
-    try:
-        async with (
-            httpx2.AsyncClient(
-                headers=headers, trust_env=secure, verify=secure, timeout=300
-            ) as http,
-            Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
-        ):
-            yield client
-    except Exception as error:
-        cause = error
-        while isinstance(cause, ExceptionGroup):
-            cause = cause.exceptions[0]
-        if isinstance(cause, httpx2.HTTPError | MCPError):
-            reason = str(cause) or type(cause).__name__
-            raise UnreachableError(f"lost the arena at {url}: {reason}") from None
-        raise cause from None
+    async with (
+        open_http(url, headers, timeout=300) as http,
+        open_tools(f"{url}/mcp", http, f"lost the arena at {url}") as client,
+    ):
+        yield client

@@ -3,18 +3,17 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 import httpx2
 from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
-from mcp.shared.exceptions import MCPError
 
 from .._client.connection import arena_address
 from .._client.errors import UnreachableError
 from .._errors import CorewarsError
+from .connection import open_http, open_tools
 
 Json = dict[str, Any]
 
@@ -56,13 +55,10 @@ class Address:
 class Link:
     def __init__(self, address: Address, token: str) -> None:
         self.address, self.token = address, token
-        # A proxy from the environment would see the token, unless TLS hides it.
-        secure = arena_address(address.url).scheme == "https"
-        self._http = httpx2.AsyncClient(
-            headers={"Authorization": f"Bearer {token}"},
+        self._http = open_http(
+            address.url,
+            {"Authorization": f"Bearer {token}"},
             timeout=httpx2.Timeout(30, read=120),
-            trust_env=secure,
-            verify=secure,
             event_hooks={"response": [self._check_token]},
         )
 
@@ -73,21 +69,9 @@ class Link:
     async def close(self) -> None:
         await self._http.aclose()
 
-    @asynccontextmanager
-    async def client(self) -> AsyncIterator[Client]:
-        """Failures come out of it one at a time, not in the groups of the SDK's tasks."""
-        transport = streamable_http_client(self.url, http_client=self._http)
-        try:
-            async with Client(transport, mode=_PROTOCOL, validate_tool_results=False) as client:
-                yield client
-        except* Exception as group:
-            error: Exception = group
-            while isinstance(error, ExceptionGroup):
-                error = error.exceptions[0]
-            if isinstance(error, httpx2.HTTPError | MCPError):
-                reason = str(error) or type(error).__name__
-                raise UnreachableError(f"cannot reach {self.url}: {reason}") from None
-            raise error from None
+    def client(self) -> AbstractAsyncContextManager[Client]:
+        lost = f"cannot reach {self.url}"
+        return open_tools(self.url, self._http, lost, mode=_PROTOCOL, validate_tool_results=False)
 
     async def call(self, tool: str, /, **arguments: Any) -> Json:
         """Tries until the server answers. The call takes effect once, however often it is sent."""
