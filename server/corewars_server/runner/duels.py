@@ -28,7 +28,8 @@ from ..store import duels
 from ..store.warriors import NAME_LENGTH
 from ..text import one_line, quoted
 from . import house_bots
-from .pairing import RULES, Contender, Write, play_pairing
+from .pairing import RULES, Contender, play_pairing
+from .writer import Transaction
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -89,7 +90,7 @@ class Entrant(Contender):
 
 
 class Lobby:
-    def __init__(self, write: Write, compute: Compute) -> None:
+    def __init__(self, write: Transaction, compute: Compute) -> None:
         self._write, self._compute = write, compute
         self._entrants: list[Entrant] = []
         # Oldest first, each with the call that brings in a house bot.

@@ -22,13 +22,14 @@ from ..identity import Caller
 from ..settings import MAX_LOG_CHARACTERS, MAX_UPLOADS_AT_ONCE, MAX_UPLOADS_PER_MINUTE, UPLOAD_TICKS
 from ..store import bots, matchmaking
 from ..store.tables import Bot, Duel
-from ..store.warriors import NAME_LENGTH
+from ..store.warriors import NAME_LENGTH, assembled
 from ..text import abridged, one_line, printable
 from . import house_bots
 from .duels import Compute, assemble_warrior
-from .pairing import RULES, Contender, Write, play_game, secret_seed
+from .pairing import RULES, Contender, play_game, secret_seed
 from .queue import Queue
 from .quota import Rate
+from .writer import Transaction
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -59,7 +60,9 @@ def is_enabled() -> bool:
 class Host:
     """Starts no worker and builds no runner until there is a bot to play."""
 
-    def __init__(self, read: Write, write: Write, compute: Compute, queue: Queue) -> None:
+    def __init__(
+        self, read: Transaction, write: Transaction, compute: Compute, queue: Queue
+    ) -> None:
         self._read, self._write, self._compute, self._queue = read, write, compute, queue
         self._workers = sandbox.Workers()
         self._building: asyncio.Task[None] | None = None
@@ -195,7 +198,7 @@ class Host:
 
         def load(session: Session) -> tuple[str, corewars.Warrior]:
             code = bots.code(session, bot.id)
-            return code.source, corewars.assemble(code.warrior, rules=RULES.engine)
+            return code.source, assembled(code.warrior, RULES.engine)
 
         source, warrior = await self._read(load)
         workers = await self._ready()

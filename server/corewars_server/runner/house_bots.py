@@ -11,7 +11,8 @@ from corewars._duel.table import Seat
 
 from ..bootstrap import HOUSE
 from ..store import duels, players
-from .pairing import RULES, Contender, Write
+from .pairing import RULES, Contender
+from .writer import Transaction
 
 
 @cache
@@ -19,11 +20,11 @@ def names() -> tuple[str, ...]:
     return tuple(house_bots())
 
 
-async def contender(write: Write, name: str) -> Contender:
+async def contender(write: Transaction, name: str) -> Contender:
     return seated(await bot_id(write, name), name)
 
 
-async def bot_id(write: Write, name: str) -> int:
+async def bot_id(write: Transaction, name: str) -> int:
     return await write(lambda session: duels.bot_id(session, players.get(session, HOUSE).id, name))
 
 

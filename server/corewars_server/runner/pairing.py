@@ -2,12 +2,9 @@
 
 import json
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Protocol, TypeVar
-
-from sqlmodel import Session
 
 import corewars
 from corewars._duel.messages import Pass
@@ -17,13 +14,9 @@ from corewars._duel.table import Clock, Seat, play, series_game
 
 from ..store import duels
 from ..store.tables import Duel
+from .writer import Transaction
 
-T = TypeVar("T")
 RULES = DuelRules()
-
-
-class Write(Protocol):
-    def __call__(self, change: Callable[[Session], T], /) -> Awaitable[T]: ...
 
 
 @dataclass(eq=False, kw_only=True)
@@ -40,7 +33,7 @@ class Contender:
 
 
 async def play_pairing(
-    write: Write,
+    write: Transaction,
     contenders: Sequence[Contender],
     clock: Clock,
     *,
@@ -66,7 +59,7 @@ def secret_seed() -> int:
 
 
 async def play_game(
-    write: Write,
+    write: Transaction,
     contenders: Sequence[Contender],
     clock: Clock,
     seed: int,
@@ -98,7 +91,7 @@ async def play_game(
 
 
 async def _play(
-    write: Write, duel: Duel, referee: Referee, contenders: Sequence[Contender], clock: Clock
+    write: Transaction, duel: Duel, referee: Referee, contenders: Sequence[Contender], clock: Clock
 ) -> None:
     for number, contender in enumerate(contenders):
         contender.duel_ids.append(duel.id)

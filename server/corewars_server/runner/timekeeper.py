@@ -2,22 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
-
-from sqlmodel import Session
 
 from ..seasons import turns
 from ..store import season_turns
 from ..store.tables import now
 from .signals import ANY_SEASON, Signals
 from .workers import RETRY_SECONDS
+from .writer import Transaction
 
 log = logging.getLogger(__name__)
-
-Transaction = Callable[[Callable[[Session], Any]], Awaitable[Any]]
 
 
 class Timekeeper:

@@ -3,8 +3,9 @@
 All of it follows from the rows that changed, so no operation has to remember to.
 """
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import Protocol, TypeVar
 
 from sqlalchemy import event
 from sqlmodel import Session
@@ -28,6 +29,14 @@ from ..store.tables import (
 from .feed import Feed
 from .queue import Queue
 from .signals import ANY_SEASON, Signals
+
+T = TypeVar("T")
+
+
+class Transaction(Protocol):
+    """`Arena.read` or `Arena.write`."""
+
+    def __call__(self, work: Callable[[Session], T], /) -> Awaitable[T]: ...
 
 
 class Writer:
