@@ -1,8 +1,19 @@
-"""Files that hold secrets."""
+"""Files that hold secrets, among them those by which a command finds a server on its machine."""
 
 import os
 import tempfile
 from pathlib import Path
+
+# In a server's data folder.
+ADMIN_TOKEN = "admin.token"
+SERVER_URL = "server.url"
+
+
+def read_line(path: Path) -> str | None:
+    try:
+        return path.read_text(errors="replace").strip()
+    except FileNotFoundError:
+        return None
 
 
 def write_private(path: Path, text: str) -> None:

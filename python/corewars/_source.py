@@ -1,6 +1,8 @@
 """Turning files and bytes into source text."""
 
 import os
+import re
+from functools import lru_cache
 
 from . import _core
 
@@ -19,6 +21,12 @@ def as_text(source: str | bytes) -> str:
     if isinstance(source, bytes | bytearray):
         return _core.decode(bytes(source[:_ENOUGH]))
     raise TypeError(f"a source is str or bytes, not {type(source).__name__}; load() takes a path")
+
+
+@lru_cache(maxsize=64)
+def source_lines(source: str) -> tuple[str, ...]:
+    """As the assembler counts them: `str.splitlines` also splits at a form feed."""
+    return tuple(re.split(r"\r\n|\r|\n", source))
 
 
 def declared_ruleset(source: str | bytes) -> str | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from sqlmodel import Session
 
 import corewars
-from corewars._files import write_private
+from corewars.internal import write_private
 
 from . import datadir
 from .store import duels, entries, players, warriors

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import hypercorn.asyncio
 
-from corewars._files import write_private
+from corewars.internal import write_private
 
 from . import datadir
 from .arena import Arena

@@ -143,5 +143,9 @@ def test_importing_the_library_loads_nothing_heavy():
 
 
 def test_everything_public_is_exported():
-    public = {name for name in dir(corewars) if not name.startswith("_")} - {"cli", "replies"}
+    public = {name for name in dir(corewars) if not name.startswith("_")} - {
+        "cli",
+        "internal",
+        "replies",
+    }
     assert public == set(corewars.__all__) - {"__version__"}

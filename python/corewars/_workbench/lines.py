@@ -1,18 +1,12 @@
 """Naming a warrior's instructions as its author knows them."""
 
-import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from .. import _core
+from .._source import source_lines
 from .._warrior import Warrior
 
 _LONGEST = 48
-
-
-@lru_cache(maxsize=64)
-def _source_lines(source: str) -> list[str]:
-    return re.split(r"\r\n|\r|\n", source)
 
 
 def line_of(warrior: Warrior, offset: int | None) -> int | None:
@@ -22,7 +16,7 @@ def line_of(warrior: Warrior, offset: int | None) -> int | None:
 
 def source_line(warrior: Warrior, number: int) -> str:
     """The code on a line, without its comment or its padding."""
-    line = _source_lines(warrior.source)[number - 1]
+    line = source_lines(warrior.source)[number - 1]
     code = " ".join(line.partition(";")[0].split())
     return code if len(code) <= _LONGEST else f"{code[: _LONGEST - 3]}..."
 

@@ -15,7 +15,7 @@ from .._arguments import (
     positions_plan,
 )
 from .._errors import SettingsError, whole_number
-from .._instruction import Instruction
+from .._instruction import Instruction, signed
 from .._rules import Rules
 from .._warrior import Warrior
 from .film import Reel, reel
@@ -250,7 +250,7 @@ class Simulation:
     def _locate(
         self, pc: int, instruction: "_core._Instruction", origin: tuple[int, int] | None
     ) -> tuple[int, str, int | None, int | None, str | None, str | None]:
-        text = signed(Instruction(*instruction), self.rules.core_size)
+        text = _readable(Instruction(*instruction), self.rules.core_size)
         if origin is None:
             return pc, text, None, None, None, None
         seat, offset = origin
@@ -279,7 +279,6 @@ class _Core(Sequence[Instruction]):
         return Instruction(*self._simulation._round.cell(where)[0])
 
 
-def signed(instruction: Instruction, core_size: int) -> str:
-    """With fields as people read them: -1, not 7999."""
-    a, b = (n - core_size if n > core_size // 2 else n for n in (instruction.a, instruction.b))
+def _readable(instruction: Instruction, core_size: int) -> str:
+    a, b = signed(instruction.a, core_size), signed(instruction.b, core_size)
     return str(instruction._replace(a=a, b=b))

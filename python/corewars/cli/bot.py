@@ -54,8 +54,8 @@ def bot(client: Client, output: Output, file: str, games: int, **asked: Any) -> 
     """Play duels on an arena with a bot: a Python file, or a house bot such as sniper."""
     import asyncio
 
+    from corewars._client.duel_socket import play
     from corewars._duel.local import read_script
-    from corewars._duel.remote import play
 
     terms = {name: value for name, value in asked.items() if value is not None}
     if "opponent" in terms:

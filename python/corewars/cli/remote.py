@@ -13,6 +13,7 @@ from click.core import ParameterSource
 
 from corewars import Client, RefusedError, UnreachableError
 from corewars._client.client import DEFAULT_URL
+from corewars._files import ADMIN_TOKEN, SERVER_URL, read_line
 
 from .formats import FORMATS, Output
 from .output import fail, printable
@@ -138,13 +139,8 @@ def typed(option: str) -> bool:
 
 def running_on(data: Path) -> tuple[str | None, str | None]:
     """The address and the admin's token that a server has left in its folder."""
-    from corewars_server import datadir
-
     try:
-        return (
-            datadir.read_line(data / datadir.SERVER_URL),
-            datadir.read_line(data / datadir.ADMIN_TOKEN),
-        )
+        return read_line(data / SERVER_URL), read_line(data / ADMIN_TOKEN)
     except OSError as error:
         fail(f"cannot read {error.filename}: {error.strerror}")
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from corewars._duel.messages import Action, Write
-from corewars._duel.record import Record, json_lines, scenes
+from corewars.internal.duel import Action, Record, Write, json_lines, scenes
 
 from ..identity import Caller
 from ..store.tables import Duel, Duelist, Status

@@ -1,14 +1,13 @@
 """A reel of film, which shows what a replay does: every address, and no hidden warrior's lines."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
 import corewars
 
 from ..errors import Conflict, Forbidden
-from ..runner.film import shoot
-from ..runner.lane import Leash
+from ..forensics.film import shoot
 from ..store.tables import Visibility, Warrior
 from ..views.film import FilmEnd, FilmLabel, FilmMoment, FilmWarrior
 from ..views.workbench import Example
@@ -45,7 +44,9 @@ class Screening:
             open.append(trial.level(opponent) is Visibility.OPEN)
         return cls(names, open, again=again)
 
-    def reel(self, simulation: corewars.Simulation, after_cycle: int, leash: Leash) -> bytes:
+    def reel(
+        self, simulation: corewars.Simulation, after_cycle: int, leash: Callable[..., None]
+    ) -> bytes:
         """Blocking. The layout is in docs/streams.md."""
         readable = [seat for seat, open in enumerate(self.open) if open]
         reel = shoot(simulation, after_cycle, readable, leash)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import corewars
-from corewars._workbench.trace import describe
+from corewars.internal.workbench import describe
 
 from ..text import one_line
 from ..views.stored import HIDDEN

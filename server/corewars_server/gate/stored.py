@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 import corewars
 
 from ..errors import Forbidden, Invalid
+from ..forensics.summary import Pattern, Summary
 from ..identity import Caller
-from ..runner.summary import Pattern, Summary
 from ..store.tables import Match, Outcomes, Ruleset, Status, Visibility, Warrior, rounds_or_all
 from ..store.warriors import assembled
 from ..text import clipped

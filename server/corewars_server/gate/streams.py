@@ -3,7 +3,7 @@
 import corewars
 
 from ..errors import Conflict, Forbidden
-from ..runner.playback import Frame, Logged
+from ..forensics.playback import Frame, Logged
 from ..store.tables import Match, Outcomes, Visibility
 from ..text import one_line
 from ..views.stored import HIDDEN

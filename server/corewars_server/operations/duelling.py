@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
-from corewars._duel.messages import Action, End
+from corewars.internal.duel import Action, End
 
 from ..arena import Arena
 from ..errors import Conflict, Invalid

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlmodel import Session
 
 import corewars
-from corewars._warrior import program_for
+from corewars.internal import program_for
 
 from ..errors import Conflict, Invalid
 from ..settings import DEFAULT_RULESET

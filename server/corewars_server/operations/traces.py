@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import Field, WrapValidator
 
 import corewars
-from corewars._workbench.melee import trace_melee
+from corewars.internal.workbench import trace_melee
 
 from ..errors import Conflict, Invalid
 from ..gate import steps

@@ -6,10 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 import corewars
-from corewars._workbench.benchmark import DEFAULT_ROUNDS as BENCHMARK_ROUNDS
-from corewars._workbench.compare import DEFAULT_MAX_ROUNDS
-from corewars._workbench.statistics import MIN_MATCHES
-from corewars._workbench.tune import DEFAULT_BUDGET
+from corewars.internal.workbench import (
+    BENCHMARK_ROUNDS,
+    DEFAULT_BUDGET,
+    DEFAULT_MAX_ROUNDS,
+    MIN_MATCHES,
+)
 
 from ..gate import reports
 from ..settings import MAX_ROUNDS

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from corewars._duel.bot import Game
-from corewars._duel.messages import VERSION, Act, Action, End, Pass, encode
+from corewars.internal.duel import VERSION, Act, Action, End, Game, Pass, encode
 
 # After this many missed deadlines in a row, nobody is kept waiting for the agent.
 PATIENCE = 2

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Protocol, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 import corewars
-from corewars._duel.table import Clock, Seat
+from corewars.internal.duel import Clock, Seat
 
 from ..errors import ArenaError, Busy, Invalid, NotFound, Unavailable
 from ..gate import Gate

@@ -8,10 +8,10 @@ from dataclasses import replace
 import corewars
 
 from ..errors import Unavailable
+from ..forensics.playback import Playback
+from ..forensics.summary import Summary, summarise
 from ..store.tables import Match, rounds_or_all
 from ..store.warriors import assembled
-from .playback import Playback
-from .summary import Summary, summarise
 
 CACHED_SUMMARIES = 2048
 

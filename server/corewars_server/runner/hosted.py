@@ -11,11 +11,7 @@ from typing import NamedTuple, TypeVar
 from sqlmodel import Session
 
 import corewars
-from corewars._duel import sandbox
-from corewars._duel.messages import Pass
-from corewars._duel.process import BotError, Script
-from corewars._duel.referee import Referee
-from corewars._duel.table import Seat, play
+from corewars.internal.duel import BotError, Pass, Referee, Script, Seat, play, sandbox
 
 from ..errors import Invalid, Unavailable
 from ..identity import Caller

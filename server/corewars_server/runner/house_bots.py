@@ -4,10 +4,7 @@ import random
 from functools import cache
 
 import corewars
-from corewars._duel.bot import Bot, Driver, load
-from corewars._duel.house import house_bots
-from corewars._duel.messages import Pass
-from corewars._duel.table import Seat
+from corewars.internal.duel import Bot, Driver, Pass, Seat, house_bots, load
 
 from ..bootstrap import HOUSE
 from ..store import duels, players

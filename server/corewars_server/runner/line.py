@@ -4,8 +4,7 @@ import asyncio
 import json
 from collections.abc import Callable
 
-from corewars._duel.messages import Pass
-from corewars._duel.table import Mailbox
+from corewars.internal.duel import Mailbox, Pass
 
 from ..settings import DUEL_RECONNECT_SECONDS
 

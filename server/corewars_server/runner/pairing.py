@@ -7,10 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import corewars
-from corewars._duel.messages import Pass
-from corewars._duel.referee import Referee
-from corewars._duel.rules import DuelRules
-from corewars._duel.table import Clock, Seat, play, series_game
+from corewars.internal.duel import Clock, DuelRules, Pass, Referee, Seat, play, series_game
 
 from ..store import duels
 from ..store.tables import Duel

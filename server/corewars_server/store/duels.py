@@ -9,8 +9,7 @@ from typing import cast
 from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, select
 
-from corewars._duel.referee import Record
-from corewars._duel.rules import DuelRules
+from corewars.internal.duel import DuelRules, Record
 
 from ..errors import Conflict
 from ..settings import (

@@ -8,7 +8,7 @@ from sqlalchemy import true
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
-from corewars._ratings import Skill
+from corewars.internal.ratings import Skill
 
 from ..settings import HOSTED_GAMES_PER_PAIR, SETTLED_SIGMA
 from .bots import ACTIVE

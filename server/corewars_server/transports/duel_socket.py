@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from pydantic import BaseModel, Field, InstanceOf
 
-from corewars._duel import messages
+from corewars.internal.duel import messages
 
 from ..arena import Arena
 from ..errors import ArenaError, Busy, Invalid, NotFound, Unavailable

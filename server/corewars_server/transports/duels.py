@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from sqlmodel import Session
 
-from corewars._duel.record import Record, RecordError
+from corewars.internal.duel import Record, RecordError
 
 from ..errors import Conflict
 from ..gate.duels import DuelGate

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from corewars._duel.bot import Cell, Game
+from corewars.internal.duel import Cell, Game
 
 from .stored import optional
 

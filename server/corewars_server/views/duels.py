@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from corewars._duel.record import Scene
+from corewars.internal.duel import Scene
 
 from ..store.tables import Status
 from .stored import optional

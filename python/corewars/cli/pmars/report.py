@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from corewars import Rules, _core
+from corewars._instruction import signed
 
 from ..output import printable
 
@@ -46,7 +47,7 @@ def listing(entrant: Entrant, rules: Rules) -> Iterator[str]:
     program, modern = entrant.program, rules.dialect == "icws94"
 
     def operand(mode: str, value: int) -> str:
-        return f"{mode}{value - rules.core_size if value > rules.core_size // 2 else value:6}"
+        return f"{mode}{signed(value, rules.core_size):6}"
 
     yield f'Program "{entrant.name}" (length {program.length}) by "{entrant.author}"'
     yield ""

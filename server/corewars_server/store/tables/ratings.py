@@ -5,7 +5,7 @@ from enum import StrEnum
 from sqlalchemy import Index, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
-from corewars._ratings import Skill
+from corewars.internal.ratings import Skill
 
 from .base import Row, joined, words
 from .duels import Bot

@@ -14,12 +14,12 @@ from websockets.exceptions import (
     WebSocketException,
 )
 
-from .._client.connection import Connection
-from .._client.errors import RefusedError, UnreachableError
-from .local import assemble_warrior
-from .messages import PASSES, VERSION, Error, Join, encode
-from .process import ProcessSeat, Script
-from .rules import DuelRules
+from .._duel.local import assemble_warrior
+from .._duel.messages import PASSES, VERSION, Error, Join, encode
+from .._duel.process import ProcessSeat, Script
+from .._duel.rules import DuelRules
+from .connection import Connection
+from .errors import RefusedError, UnreachableError
 
 # Before each try to get back into a game, in seconds.
 _PAUSES = (0.05, 0.2, 0.5, 1, 1, 2, 5, 10)

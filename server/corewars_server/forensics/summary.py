@@ -1,11 +1,11 @@
-"""Boils a match's forensics down to what an author can act on. Nothing here is redacted."""
+"""Boils a match's forensics down to what an author can act on."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median_low
 
 import corewars
+from corewars.internal import source_lines
 
 from ..text import one_line
 
@@ -77,7 +77,7 @@ def _patterns(fatal: list[tuple[int, corewars.Death]], source: str) -> list[Patt
     groups: dict[tuple[str, int | None, bool], list[tuple[int, corewars.Death]]] = defaultdict(list)
     for index, death in sorted(fatal, key=lambda loss: loss[1].cycle):
         groups[death.cell_written_by, death.line, death.written_at == 0].append((index, death))
-    lines = re.split(r"\r\n|\r|\n", source)
+    lines = source_lines(source)
     patterns = []
     for group in sorted(groups.values(), key=len, reverse=True)[:MAX_PATTERNS]:
         index, death = group[(len(group) - 1) // 2]

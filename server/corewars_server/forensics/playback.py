@@ -1,4 +1,4 @@
-"""Cuts a round into frames. Nothing here is redacted."""
+"""Cuts a round into frames."""
 
 from collections import deque
 from dataclasses import dataclass

@@ -1,0 +1,1 @@
+"""What is worked out by playing a match again. Nothing here is redacted: the gate does that."""
