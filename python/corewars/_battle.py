@@ -109,4 +109,5 @@ def _one_round(
     progress: Progress | None = None,
 ) -> Round:
     programs = match_programs(warriors, rules, plan, len(warriors))
-    return unpack(_core.play(rules.native, programs, plan, index, forensics, 1, progress), 0)
+    results = _core.play(rules.native, programs, plan, (index, index), forensics, 1, progress)
+    return unpack(results, 0)

@@ -19,6 +19,7 @@ __all__ = [
     "Stepper",
     "assemble",
     "build",
+    "count_rounds",
     "declared_ruleset",
     "decode",
     "inquire",
@@ -146,6 +147,7 @@ def build(
     pin: int | None,
     first_line: int,
 ) -> Program: ...
+def count_rounds(rules: Rules, programs: Sequence[Program], plan: _Plan) -> int: ...
 def decode(source: bytes) -> str: ...
 def declared_ruleset(source: str) -> str | None: ...
 def inquire(
@@ -162,7 +164,7 @@ def play(
     rules: Rules,
     programs: Sequence[Program],
     plan: _Plan,
-    only: int | None,
+    only: tuple[int, int] | None,
     forensics: bool,
     threads: int | None,
     progress: Callable[[int, int], object] | None,

@@ -20,7 +20,7 @@ mod _core {
     #[pymodule_export]
     use crate::inquire::inquire;
     #[pymodule_export]
-    use crate::play::{Results, play};
+    use crate::play::{Results, count_rounds, play};
     #[pymodule_export]
     use crate::program::{Program, assemble, build, declared_ruleset, decode};
     #[pymodule_export]

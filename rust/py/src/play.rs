@@ -64,7 +64,13 @@ pub fn check_round(battle: &Battle, index: usize) -> PyResult<usize> {
     }
 }
 
-/// Plays a whole match, or with `only` that one round of it.
+/// How many rounds a match has.
+#[pyfunction]
+pub fn count_rounds(rules: &Rules, programs: Vec<Py<Program>>, plan: Plan) -> PyResult<usize> {
+    Ok(schedule(plan)?.rounds(&rules.engine, &warriors(&programs)))
+}
+
+/// Plays a whole match, or with `only` its rounds from the first of those to the last.
 #[pyfunction]
 #[allow(clippy::too_many_arguments)]
 pub fn play(
@@ -72,7 +78,7 @@ pub fn play(
     rules: &Rules,
     programs: Vec<Py<Program>>,
     plan: Plan,
-    only: Option<usize>,
+    only: Option<(usize, usize)>,
     forensics: bool,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
@@ -81,7 +87,7 @@ pub fn play(
     let battle = Battle { rules, warriors: &warriors(&programs), schedule: &schedule };
     let rounds = match only {
         None => 0..battle.rounds(),
-        Some(index) => check_round(&battle, index)?..index + 1,
+        Some((first, last)) => first..check_round(&battle, last)? + 1,
     };
     let first_round = rounds.start;
     let played =
