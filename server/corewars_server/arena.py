@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
@@ -14,25 +14,30 @@ from sqlmodel import Session, select
 import corewars
 
 from . import bootstrap, datadir, identity
+from .errors import StorageError, Unavailable
+from .forensics.playback import Frame, Playback
 from .identity import SPECTATOR, Caller
+from .runner.agents import Agents
 from .runner.audit import Audit
 from .runner.duels import Lobby
 from .runner.engine import Engine, Stopping
 from .runner.feed import Feed
 from .runner.hosted import Host
 from .runner.lane import Lane, Leash
-from .runner.playback import Frame, Playback
 from .runner.queue import Queue
 from .runner.quota import Quota
 from .runner.signals import Signals, Subject
 from .runner.timekeeper import Timekeeper
+from .runner.watchdog import Watchdog
 from .runner.workers import Workers
 from .runner.writer import Writer
 from .settings import (
     MAX_OPEN_CALLS_FOR_SPECTATORS,
     MAX_OPEN_CALLS_PER_PLAYER,
+    MAX_READ_SECONDS,
     MAX_STREAMS_FOR_SPECTATORS,
     MAX_STREAMS_PER_PLAYER,
+    MAX_WRITE_SECONDS,
     RECHECK_SECONDS,
     Settings,
 )
@@ -62,6 +67,7 @@ class Arena:
         self._workers = Workers(
             database, self._writer, queue, self.engine, self._signals, self._stopping
         )
+        self._watchdog = Watchdog(database, queue, self._holders, self._signals, self._stopping)
         # Apart, so that reads never queue behind a disk sync or the engine.
         self._readers = ThreadPoolExecutor(4, "read")
         self._writing = ThreadPoolExecutor(1, "write")
@@ -72,6 +78,7 @@ class Arena:
         self._frames = Lane(4, "frame")
         self._clock: asyncio.Task[None] | None = None
         self.lobby = Lobby(self.write, self.compute)
+        self.agents = Agents(self.lobby)
         self.host = Host(self.read, self.write, self.compute, queue)
         self.open_call = Quota(
             "calls",
@@ -89,17 +96,15 @@ class Arena:
         async with AsyncExitStack() as stack:
             database = Database(settings.database_url)
             settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for lock, what in (
-                (settings.data / datadir.SERVER_LOCK, settings.data),
-                (database.path.with_name(database.path.name + "-lock"), database.path),
-            ):
-                stack.enter_context(datadir.exclusively(lock, what))
-            stack.callback(database.close)
-            database.migrate()
+            stack.enter_context(
+                datadir.exclusively(settings.data / datadir.SERVER_LOCK, settings.data)
+            )
+            stack.enter_context(database.claim())
             bootstrap.furnish(database, settings.data)
             arena = cls(settings, database)
             stack.push_async_callback(arena._close)
             arena._workers.start()
+            arena._watchdog.start()
             timekeeper = Timekeeper(arena.read, arena.write, arena._signals)
             await timekeeper.resume()
             arena._clock = asyncio.create_task(timekeeper.run())
@@ -108,11 +113,22 @@ class Arena:
 
     async def house_seated(self) -> None:
         """Returns early if the arena is stopped."""
-        pending = await self.read(
-            lambda session: entries.pending_of(session, players.get(session, bootstrap.HOUSE).id)
-        )
-        for entry_id in pending:
-            await self.wait_for(Entry, entry_id, timeout=None)
+
+        def pending(session: Session) -> list[int]:
+            return entries.pending_of(session, players.get(session, bootstrap.HOUSE).id)
+
+        while not self._stopping.is_set() and (entry_ids := await self.read(pending)):
+            await self.wait_for(Entry, entry_ids[-1], timeout=None)
+
+    async def check(self) -> None:
+        """Raises `Unavailable`, with the cause, unless the arena can take and play a match."""
+        if self._stopping.is_set():
+            raise Stopping
+        if fault := self._database.fault:
+            raise fault.with_traceback(None)
+        if not (self._workers.alive and self._watchdog.is_alive()):
+            raise Unavailable("runner_stopped", "the server no longer plays matches: restart it")
+        await self.read(lambda session: session.exec(select(1)).one())
 
     def stop(self) -> None:
         """Interrupt the engine and release every waiting call and stream."""
@@ -129,12 +145,14 @@ class Arena:
         await self.lobby.close()
         await self.host.close()
         await asyncio.to_thread(self._workers.join)
+        if self._watchdog.is_alive():
+            await asyncio.to_thread(self._watchdog.join)
         for pool in (self._frames, self._workbench, self._computers, self._writing, self._readers):
             await asyncio.to_thread(pool.shutdown)
         await self.audit.close()
 
     async def read(self, query: Callable[[Session], T]) -> T:
-        return await asyncio.wrap_future(self._readers.submit(self._query, query))
+        return await _in_time(self._readers.submit(self._query, query), MAX_READ_SECONDS)
 
     async def scan(self, caller: Caller, query: Callable[[Session], T]) -> T:
         """As `read`, for a query so long that other callers' reads should not queue behind it."""
@@ -153,7 +171,7 @@ class Arena:
             with self._writer.transaction() as session:
                 return change(session)
 
-        return await asyncio.wrap_future(self._writing.submit(transaction))
+        return await _in_time(self._writing.submit(transaction), MAX_WRITE_SECONDS)
 
     async def compute(self, caller: Caller, work: Callable[[], T]) -> T:
         """Run assembler or engine work that stores nothing. Each caller gets one thread."""
@@ -224,3 +242,13 @@ class Arena:
     async def take_on_trust(self, name: str) -> Caller:
         known = await self.read(lambda session: identity.on_trust(session, name))
         return known or await self.write(lambda session: identity.enrol_on_trust(session, name))
+
+
+async def _in_time(transaction: Future[T], seconds: float) -> T:
+    """A database that has frozen keeps its connections open, so no driver would give up on it."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await asyncio.wrap_future(transaction)
+    except TimeoutError:
+        message = f"the server's database has not answered in {seconds} s"
+        raise StorageError("storage_unavailable", message) from None

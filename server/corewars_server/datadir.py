@@ -6,21 +6,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from corewars._files import write_private
+from corewars.internal import ADMIN_TOKEN as ADMIN_TOKEN
+from corewars.internal import SERVER_URL as SERVER_URL
+from corewars.internal import read_line as read_line
+from corewars.internal import write_private
 
 from .errors import StartupError
 
-ADMIN_TOKEN = "admin.token"
 REPLAY_KEY = "replay.key"
-SERVER_URL = "server.url"
 SERVER_LOCK = "server.lock"
-
-
-def read_line(path: Path) -> str | None:
-    try:
-        return path.read_text(errors="replace").strip()
-    except FileNotFoundError:
-        return None
 
 
 def secret(path: Path) -> str:
@@ -38,6 +32,6 @@ def exclusively(lock: Path, what: Path) -> Iterator[None]:
         try:
             connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
-            message = f"another server is using {what} ({error}): stop it, or pass another --data"
+            message = f"another server is using {what} ({error}): stop it first"
             raise StartupError(message) from None
         yield

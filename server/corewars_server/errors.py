@@ -67,5 +67,13 @@ class Unavailable(ArenaError):
     status = 503
 
 
+class StorageError(Unavailable):
+    """The database is out of reach or out of room. `cause` is for the host alone."""
+
+    def __init__(self, code: str, message: str, cause: str | None = None) -> None:
+        super().__init__(code, f"{message}; try again shortly", retry_after=2)
+        self.cause = cause or message
+
+
 class StartupError(Exception):
     """The server cannot start; the message tells the host what to change."""

@@ -17,6 +17,9 @@ MAX_MATCH_CYCLES = 200_000_000
 # Every round clears the core, which the limits on cycles do not count.
 MAX_CORE_SIZE = 65_536
 MAX_WAIT_SECONDS = 60
+# How long a call waits for the database.
+MAX_READ_SECONDS = 10
+MAX_WRITE_SECONDS = 30
 # For one workbench call, over all its opponents and versions.
 MAX_WORKBENCH_ROUNDS = 200_000
 MAX_WORKBENCH_CYCLES = 8_000_000_000

@@ -1,7 +1,38 @@
 import shutil
+from contextlib import ExitStack, closing
 
 import pytest
+from server.databases import empty_postgres
 from server.harness import Server
+
+from corewars_server.store.backup import restore
+from corewars_server.store.database import Database
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--backend",
+        choices=["sqlite", "postgresql"],
+        default="sqlite",
+        help="the database for tests that are not marked both_backends",
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_backends: run on SQLite, then on PostgreSQL")
+
+
+def pytest_generate_tests(metafunc):
+    if (
+        metafunc.definition.get_closest_marker("both_backends")
+        and "backend" in metafunc.fixturenames
+    ):
+        metafunc.parametrize("backend", ["sqlite", "postgresql"], indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
+def backend(request):
+    return getattr(request, "param", request.config.option.backend)
 
 
 @pytest.fixture(scope="session")
@@ -15,24 +46,31 @@ def seated_data(tmp_path_factory):
     return server.data
 
 
-def _launcher(seated_data, tmp_path_factory):
+def _launcher(seated_data, tmp_path_factory, backend):
     servers = []
 
     def start(*options, **env):
         data = shutil.copytree(seated_data, tmp_path_factory.mktemp("arena") / "data")
-        servers.append(Server(data, *options, **env))
+        if backend == "postgresql":
+            env["COREWARS_DATABASE"] = url = stack.enter_context(empty_postgres())
+            restore(data / "arena.db", Database(url))
+            (data / "arena.db").unlink()
+        servers.append(stack.enter_context(closing(Server(data, *options, **env))))
         return servers[-1].start()
 
-    yield start
-    for server in servers:
-        server.close()
+    with ExitStack() as stack:
+        yield start
     for server in servers:
         assert "Traceback" not in server.log.read_text()
 
 
 start_server = pytest.fixture(_launcher, name="start_server")
 start_module_server = pytest.fixture(_launcher, name="start_module_server", scope="module")
-start_shared_server = pytest.fixture(_launcher, name="start_shared_server", scope="session")
+
+
+@pytest.fixture(scope="session")
+def start_shared_server(seated_data, tmp_path_factory, pytestconfig):
+    yield from _launcher(seated_data, tmp_path_factory, pytestconfig.option.backend)
 
 
 @pytest.fixture(scope="session")

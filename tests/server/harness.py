@@ -15,6 +15,7 @@ from pathlib import Path
 import httpx
 from mcp import Client
 from mcp.client.oauth import BearerAuth
+from server.databases import sql
 
 from corewars_server.operations import REGISTRY
 
@@ -133,6 +134,10 @@ class Server:
         self.log = data.with_name(data.name + ".log")
         self.http = httpx.Client(timeout=PATIENCE, trust_env=False)
         self.spectator = User(self)
+        self.database = env.get("COREWARS_DATABASE", f"sqlite:///{data}/arena.db")
+
+    def sql(self, statement, **values):
+        return sql(self.database, statement, **values)
 
     def launch(self):
         (self.data / "server.url").unlink(missing_ok=True)

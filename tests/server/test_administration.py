@@ -85,7 +85,7 @@ def test_names_work_and_roles_are_checked(server, alice):
 def test_nobody_is_removed_during_an_entry(server, alice):
     resident = alice.residents("nano")[0]
     warrior = alice.submit(variant(SITTER), "nano")
-    database = Database(f"sqlite:///{server.data}/arena.db")
+    database = Database(server.database)
     # The server does not know of matches that are queued behind its back, so this never ends.
     with database.write() as session:
         entries.add(

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from server.databases import ago
 from server.harness import BOMBER, User, refusal
 from server.test_live import connect
 
@@ -92,11 +93,10 @@ def test_retention_and_a_restart(start_server):
         carol.list_rulesets()
     carol.whoami()
     server.stop()
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        database.execute(
-            "UPDATE loggedcall SET created_at = datetime('now', '-3 days') "
-            "WHERE operation = 'declare_model'"
-        )
+    server.sql(
+        "UPDATE loggedcall SET created_at = :then WHERE operation = 'declare_model'",
+        then=ago(days=3),
+    )
     server.start()
     server.spectator.list_hills()
     kept = [operation for operation, *_ in logged(server, player="carol")]

@@ -1,9 +1,7 @@
 """Films: true to the engine, and no more than a replay shows."""
 
 import json
-import sqlite3
 import struct
-from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -139,9 +137,8 @@ def test_a_hidden_opponent_cannot_be_placed(server, world):
 
 def test_a_film_that_would_be_false_is_refused(server, alice):
     old, wrong = (fight(alice, SITTER, SITTER, "nano", rounds=1) for _ in range(2))
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        database.execute("UPDATE match SET engine_version = 0 WHERE id = ?", [old])
-        database.execute("UPDATE outcomes SET survivors = '[1]' WHERE match_id = ?", [wrong])
+    server.sql("UPDATE match SET engine_version = 0 WHERE id = :id", id=old)
+    server.sql("UPDATE outcomes SET survivors = '[1]' WHERE match_id = :id", id=wrong)
     for match, cause in ((old, "engine version 0"), (wrong, "did not end as")):
         refused = refusal(film, alice, match)
         assert (refused.status, cause in refused.message) == (409, True)

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import corewars
 
+pytestmark = pytest.mark.both_backends
+
 SIZE, CAP, ROUNDS = 6, 2, 20
 
 

@@ -7,6 +7,8 @@ from itertools import combinations
 import pytest
 from server.harness import BOMBER, DUD, SITTER, refusal, tokens, variant
 
+pytestmark = pytest.mark.both_backends
+
 IMP = "mov 0, 1\n"
 
 

@@ -3,9 +3,7 @@
 import asyncio
 import os
 import signal
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 from server.harness import SITTER, refusal
@@ -60,11 +58,6 @@ def games(user, **only):
     return user.list_duels(status="done", limit=200, **only)["duels"]
 
 
-def sql(server, statement):
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        return database.execute(statement).fetchall()
-
-
 def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server):
     server = start_server()
     assert server.http.get("/api").json()["hosted_bots"]
@@ -75,7 +68,7 @@ def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server
     server.until(lambda: len(games(alice, bot_id=idle)) >= 3)
     server.stop(signal.SIGKILL)
     # The house's bots would only make this longer.
-    sql(server, "UPDATE bot SET retired = 1 WHERE version = 0")
+    server.sql("UPDATE bot SET retired = 1 WHERE version = 0")
     server.start()
 
     def between():

@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 
 import httpx
 import pytest
+from server.databases import ago
 from server.harness import BOMBER, SITTER, User, refusal, variant
 
 from corewars_server.operations import REGISTRY
@@ -76,8 +77,7 @@ def test_a_retry_after_a_hang_up_and_a_crash_and_then_a_day(start_server):
     server.stop(signal.SIGKILL)
     server.start()
     assert alice.challenge(**body, timeout=0)["id"] == match["id"]
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        database.execute("UPDATE receipt SET created_at = datetime('now', '-25 hours')")
+    server.sql("UPDATE receipt SET created_at = :then", then=ago(hours=25))
     assert alice.challenge(**body, timeout=0)["id"] > match["id"]
 
 

@@ -83,7 +83,7 @@ def test_anyone_lists_matches_and_looks_up_a_player(server, alice, bob):
 
 @pytest.mark.parametrize("table", [None, Player, Warrior, Hill])
 def test_a_page_of_matches_is_read_off_an_index(server, table):
-    database = Database(f"sqlite:///{server.data}/arena.db")
+    database = Database(server.database)
     with database.read() as session:
         of, connection, sent = table and session.get(table, 2), session.connection(), []
         event.listen(connection, "before_cursor_execute", lambda *call: sent.append(call[2:4]))

@@ -8,6 +8,8 @@ import pytest
 from openskill.models import BradleyTerryFull
 from server.harness import BOMBER, DUD, SITTER, refusal, tokens, variant
 
+pytestmark = pytest.mark.both_backends
+
 
 @pytest.fixture(scope="module")
 def server(start_module_server):

@@ -7,6 +7,8 @@ from server.harness import BOMBER, DUD, SITTER, refusal, tokens, variant
 
 import corewars
 
+pytestmark = pytest.mark.both_backends
+
 IMP = "mov 0, 1\n"
 SECRET = "loop add #7, bomb\n mov bomb, @bomb\n jmp loop\nbomb dat #313, #0\n"
 

@@ -2,11 +2,9 @@
 
 import asyncio
 import re
-import sqlite3
 import sys
 from base64 import urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from hashlib import sha256
 from urllib.parse import parse_qsl, urlsplit
 
@@ -46,11 +44,6 @@ def error(reply):
 
 def works(server, tokens):
     return User(server, tokens["access_token"]).request("whoami").is_success
-
-
-def sql(server, statement, *values):
-    with closing(sqlite3.connect(server.data / "arena.db", timeout=PATIENCE)) as database, database:
-        return database.execute(statement, values).fetchall()
 
 
 class App:
@@ -327,7 +320,8 @@ def test_revoking_a_players_token_ends_its_grants(server, app, alice):
 
 def test_everything_expires(server, app, alice):
     def expire(table, column):
-        sql(server, f'UPDATE "{table}" SET {column} = ? WHERE client_id = ?', PAST, app.id)
+        change = f'UPDATE "{table}" SET {column} = :past WHERE client_id = :id'
+        server.sql(change, past=PAST, id=app.id)
 
     tokens, code = app.sign_in(alice), app.code(alice)
     expire("grant", "access_expires_at")
@@ -339,7 +333,7 @@ def test_everything_expires(server, app, alice):
     assert app.page().status_code == 400
     register(server)
     for table in ("grant", "registrant"):
-        assert not sql(server, f'SELECT id FROM "{table}" WHERE client_id = ?', app.id)
+        assert not server.sql(f'SELECT id FROM "{table}" WHERE client_id = :id', id=app.id)
 
 
 def test_a_tokens_grants_are_bounded_and_the_shortest_give_way(server, app, alice):
@@ -358,13 +352,13 @@ def test_a_grant_outlives_a_flood_of_registrations_and_a_restart(start_server):
     assert app.answer("", headers={"X-Player": "bob"}).status_code == 403
     code = app.code(alice)
     tokens = app.redeem(code).json()
-    flood = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+    flood = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < :rows)
         INSERT INTO registrant (created_at, client_id, details, expires_at)
-        SELECT created_at, i, details, expires_at FROM n, registrant WHERE client_id = ?"""
-    sql(server, flood, MAX_IDLE_CLIENTS - 1, idle.id)
+        SELECT created_at, i, details, expires_at FROM n, registrant WHERE client_id = :id"""
+    server.sql(flood, rows=MAX_IDLE_CLIENTS - 1, id=idle.id)
     assert App(server).page().is_success
     assert idle.page().status_code == 400
-    assert sql(server, "SELECT count(*) FROM registrant") == [(MAX_IDLE_CLIENTS + 1,)]
+    assert server.sql("SELECT count(*) FROM registrant") == [(MAX_IDLE_CLIENTS + 1,)]
     server.stop()
     kept = b"".join(path.read_bytes() for path in (server.log, *server.data.glob("arena.db*")))
     assert app.id.encode() in kept

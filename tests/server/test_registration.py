@@ -1,8 +1,6 @@
 """Players who register themselves."""
 
-import sqlite3
-from contextlib import closing
-
+from server.databases import ago
 from server.harness import User, refusal
 
 from corewars_server.settings import MAX_SIGNUPS, MAX_SIGNUPS_PER_MINUTE
@@ -31,11 +29,12 @@ def test_open_registration_and_its_limits(start_server):
     assert refused.status == 429
     assert 1 <= int(refused.headers["Retry-After"]) <= 60
 
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        database.executemany(
-            "INSERT INTO signup (created_at, player_id) VALUES (datetime('now', '-1 hour'), 1)",
-            [()] * (MAX_SIGNUPS - MAX_SIGNUPS_PER_MINUTE - 1),
-        )
+    server.sql(
+        "INSERT INTO signup (created_at, player_id) WITH RECURSIVE n(i) AS "
+        "(SELECT 1 UNION SELECT i + 1 FROM n WHERE i < :rows) SELECT :then, 1 FROM n",
+        rows=MAX_SIGNUPS - MAX_SIGNUPS_PER_MINUTE - 1,
+        then=ago(hours=1),
+    )
     register(name="late")
     assert refusal(register, name="later").code == "registration_full"
     server.player()

@@ -3,8 +3,7 @@
 import json
 import signal
 import socket
-import sqlite3
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 import httpx
@@ -208,9 +207,8 @@ def test_the_manuals_example_runs(server):
 
 def test_a_replay_that_would_be_false_says_so(server, alice):
     old, wrong = (fight(alice, SITTER, SITTER, "nano", rounds=1) for _ in range(2))
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        database.execute("UPDATE match SET engine_version = 0 WHERE id = ?", [old])
-        database.execute("UPDATE outcomes SET survivors = '[1]' WHERE match_id = ?", [wrong])
+    server.sql("UPDATE match SET engine_version = 0 WHERE id = :id", id=old)
+    server.sql("UPDATE outcomes SET survivors = '[1]' WHERE match_id = :id", id=wrong)
     refused = refusal(replay, alice, old)
     assert (refused.status, "engine version 0" in refused.message) == (409, True)
     event, data = replay(alice, wrong, from_cycle=790)[-1]

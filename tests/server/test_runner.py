@@ -1,9 +1,7 @@
 """Queues, crashes and shutdown."""
 
 import signal
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
 
 import pytest
 from server.harness import BOMBER, DUD, SITTER, Server, cli, refusal, variant
@@ -80,9 +78,7 @@ def test_matches_and_entries_resume_after_sigkill(start_server):
         refusal(users[1].enter_hill, warrior_id=warriors[1], hill="94nop").code == "already_entered"
     )
     server.stop(signal.SIGKILL)
-    with closing(sqlite3.connect(server.data / "arena.db")) as database:
-        left = {status for (status,) in database.execute("SELECT status FROM match")}
-    assert "queued" in left
+    assert ("queued",) in server.sql("SELECT status FROM match")
 
     server.start()
     ended = [server.admin.wait_for_entry(entry_id=e["entry_id"], timeout=60) for e in entries]
@@ -114,8 +110,7 @@ def test_a_restart_renews_a_lost_admin_token_and_declines_to_replay_another_engi
     old = server.admin
     server.stop()
     (server.data / "admin.token").unlink()
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        database.execute("UPDATE match SET engine_version = 0 WHERE id = 1")
+    server.sql("UPDATE match SET engine_version = 0 WHERE id = 1")
     server.start()
     assert refusal(old.whoami).status == 401
     assert server.admin.whoami()["role"] == "admin"

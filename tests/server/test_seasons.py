@@ -4,9 +4,7 @@ import asyncio
 import json
 import re
 import signal
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -280,16 +278,15 @@ def test_a_crash_loses_no_submission_and_a_broken_match_wedges_nothing(server):
     submit(season.ann)
     submit(season.bo, DUD)
     server.stop(signal.SIGKILL)
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        query = "SELECT id, data FROM season_event WHERE season_id = ? ORDER BY number"
-        _, opened, _, last = database.execute(query, [season.id])
-        # The deadline passes while the server is down, and bo's warrior is damaged.
-        for (id, data), damage in (
-            (opened, {"deadline": "2000-01-01T00:00:00Z"}),
-            (last, {"code": "what 1"}),
-        ):
-            changed = json.dumps(json.loads(data) | damage)
-            database.execute("UPDATE season_event SET data = ? WHERE id = ?", [changed, id])
+    query = "SELECT id, CAST(data AS text) FROM season_event WHERE season_id = :id ORDER BY number"
+    _, opened, _, last = server.sql(query, id=season.id)
+    # The deadline passes while the server is down, and bo's warrior is damaged.
+    for (id, data), damage in (
+        (opened, {"deadline": "2000-01-01T00:00:00Z"}),
+        (last, {"code": "what 1"}),
+    ):
+        changed = json.dumps(json.loads(data) | damage)
+        server.sql("UPDATE season_event SET data = :data WHERE id = :id", data=changed, id=id)
     server.start()
     assert [one["why"] for one in events(server, season, "window_extended")] == ["restart"]
     assert submit(season.ann) == {

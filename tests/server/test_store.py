@@ -1,7 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from alembic import command
+from server.databases import empty_postgres
 from sqlalchemy.exc import IntegrityError
 
 import corewars
@@ -10,13 +12,16 @@ from corewars_server.store import players, warriors
 from corewars_server.store.database import Database, alembic_config
 from corewars_server.store.tables import Ruleset, Token, Visibility
 
+pytestmark = pytest.mark.both_backends
+
 
 @pytest.fixture
-def database(tmp_path):
-    database = Database(f"sqlite:///{tmp_path}/arena.db")
-    database.migrate()
-    yield database
-    database.close()
+def database(tmp_path, backend):
+    with ExitStack() as stack:
+        url = f"sqlite:///{tmp_path}/arena.db"
+        database = Database(url if backend == "sqlite" else stack.enter_context(empty_postgres()))
+        stack.enter_context(database.claim())
+        yield database
 
 
 def test_the_migrations_build_the_schema_of_the_models(database):
@@ -24,10 +29,22 @@ def test_the_migrations_build_the_schema_of_the_models(database):
         command.check(alembic_config(session.connection()))
 
 
-def test_a_write_is_synced_unless_it_says_otherwise(database):
-    for options, level in (({}, 2), ({"synced": False}, 1), ({}, 2)):
+def test_a_write_is_synced_unless_it_says_otherwise(database, backend):
+    ask, on, off = {
+        "sqlite": ("PRAGMA synchronous", 2, 1),
+        "postgresql": ("SHOW synchronous_commit", "on", "off"),
+    }[backend]
+    for options, level in (({}, on), ({"synced": False}, off), ({}, on)):
         with database.write(**options) as session:
-            assert session.connection().exec_driver_sql("PRAGMA synchronous").scalar() == level
+            assert session.connection().exec_driver_sql(ask).scalar() == level
+
+
+def test_a_read_sees_one_moment(database):
+    with database.read() as reading:
+        assert players.find(reading, "alice") is None
+        with database.write() as writing:
+            players.create(writing, "alice")
+        assert players.find(reading, "alice") is None
 
 
 def test_foreign_keys_hold_and_a_failed_write_leaves_nothing(database):

@@ -1,8 +1,6 @@
 """Tournaments on a real server."""
 
 import signal
-import sqlite3
-from contextlib import closing
 from itertools import combinations
 
 import pytest
@@ -11,6 +9,8 @@ from server.test_docs import DOCS, blocks, run
 from server.test_live import listening
 
 from corewars_server.settings import MAX_ENTRANTS
+
+pytestmark = pytest.mark.both_backends
 
 
 @pytest.fixture(scope="module")
@@ -104,9 +104,8 @@ def test_a_full_tournament_takes_no_more_and_reads_briefly(server, alice):
 def test_a_failed_match_does_not_hold_it_up(server, format):
     cup, warriors = create(server, format, [SITTER] * 4)
     # Registration refuses such a source, so it is swapped in afterwards.
-    with closing(sqlite3.connect(server.data / "arena.db")) as database, database:
-        change = "UPDATE warrior SET source = ? WHERE id = ?"
-        database.execute(change, (f";assert ROUNDS != 4\n{SITTER}", warriors[0]))
+    change = "UPDATE warrior SET source = :source WHERE id = :id"
+    server.sql(change, source=f";assert ROUNDS != 4\n{SITTER}", id=warriors[0])
     server.admin.start_tournament(**cup)
     table, games = finish(server, cup)
     for game in games:
@@ -120,8 +119,7 @@ def test_it_resumes_after_sigkill_without_skipping_or_repeating(start_server):
     server.admin.start_tournament(**cup)
     opening = server.admin.get_tournament(**cup, stage=1)["games"]
     server.stop(signal.SIGKILL)
-    with closing(sqlite3.connect(server.data / "arena.db")) as database:
-        assert database.execute("SELECT status FROM tournament").fetchall() == [("running",)]
+    assert server.sql("SELECT status FROM tournament") == [("running",)]
     table, games = finish(server.start(), cup)
     assert [game["match_id"] for game in games[:2]] == [game["match_id"] for game in opening]
     assert sorted(tuple(sorted(g["warrior_ids"])) for g in games) == list(combinations(warriors, 2))

@@ -7,6 +7,7 @@ import click
 import corewars
 
 from .assemble import assemble
+from .backup import backup, restore
 from .battle import battle
 from .benchmark import benchmark
 from .check import check
@@ -16,7 +17,7 @@ from .duel import duel
 from .explain import explain
 from .output import fail, show_diagnostics
 from .pmars import pmars
-from .server import backup, invite, mcp, serve
+from .server import invite, mcp, serve
 from .trace import trace
 from .tune import tune
 
@@ -83,6 +84,7 @@ class _App(click.Group):
         mcp,
         invite,
         backup,
+        restore,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

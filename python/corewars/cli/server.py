@@ -1,4 +1,4 @@
-"""`corewars serve`, `mcp`, `invite` and `backup`. The server is imported only when one runs."""
+"""`corewars serve`, `mcp` and `invite`. The server is imported only when one runs."""
 
 import json
 import os
@@ -19,7 +19,7 @@ data_option = click.option(
     help="The folder for the database and admin.token.",
 )
 database_option = click.option(
-    "--database", metavar="URL", help="A SQLite URL, instead of DIR/arena.db."
+    "--database", metavar="URL", help="A postgresql:// or sqlite:/// URL, instead of DIR/arena.db."
 )
 
 
@@ -119,26 +119,3 @@ def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     print(json.dumps({"mcpServers": {"corewars": server}}, indent=2))
 
 
-@click.command(context_settings={"auto_envvar_prefix": "COREWARS"})
-@click.argument("file", type=PATH)
-@data_option
-@database_option
-def backup(file: Path, data: Path, database: str | None) -> None:
-    """Copy an arena's database to a new FILE, whether or not its server is running."""
-    import sqlite3
-
-    from corewars_server.errors import StartupError
-    from corewars_server.settings import Settings
-    from corewars_server.store.backup import copy
-    from corewars_server.store.database import sqlite_file
-
-    try:
-        source = sqlite_file(Settings(data=data, database=database).database_url)
-        copy(source, file)
-    except StartupError as error:
-        fail(str(error))
-    except OSError as error:
-        fail(f"cannot create {file}: {error.strerror}")
-    except sqlite3.Error as error:
-        fail(f"cannot back up {source}: {error}")
-    print(printable(f"Backed up {source} to {file}"))

@@ -8,10 +8,9 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
-from sqlalchemy.exc import OperationalError
 
 from ..arena import Arena
-from ..errors import ArenaError, Forbidden, Invalid, Unauthorized, Unavailable
+from ..errors import ArenaError, Forbidden, Invalid, Unauthorized
 from ..gate import Gate
 from ..gate.replays import Sealer
 from ..gate.trial import Fighter, Trial
@@ -158,8 +157,6 @@ def _key(given: object) -> str | None:
 def masked(error: Exception) -> ArenaError:
     """Log a fault, and give callers nothing of its text, which could quote a hidden source."""
     log.error("a call failed", exc_info=error)
-    if isinstance(error, OperationalError):
-        return Unavailable("storage_unavailable", "the server cannot use its database just now")
     return ArenaError("internal_error", "the server failed; its log has the cause")
 
 

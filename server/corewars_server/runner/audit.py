@@ -1,4 +1,7 @@
-"""Notes each call in memory, and writes the notes in batches so that no call waits for them."""
+"""Notes each call in memory, and writes the notes in batches so that no call waits for them.
+
+A call's line in the server's log and its metrics come from the same note.
+"""
 
 import asyncio
 import logging
@@ -11,9 +14,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy.exc import DBAPIError
-
-from ..errors import ArenaError
+from ..errors import ArenaError, StorageError
 from ..identity import SPECTATOR, Caller
 from ..settings import Settings
 from ..store import audit
@@ -118,8 +119,7 @@ class Audit:
     async def _try_to_flush(self) -> None:
         try:
             await self.flush()
-        except DBAPIError as error:
-            log.warning("The audit log cannot be written just now: %s", error.orig)
+        except StorageError:
             self._noted.set()
 
     def _write(self) -> None:
@@ -135,7 +135,7 @@ class Audit:
                     if (excess := sizes[shelf] - self._settings.audit_rows) > 0:
                         audit.drop_oldest(session, shelf, excess)
                         sizes[shelf] -= excess
-        except DBAPIError:
+        except StorageError:
             for call in reversed(batch):
                 self._unwritten[call["shelf"]].appendleft(call)
             raise

@@ -32,14 +32,18 @@ class Queue:
         self._changed, self._emptied = threading.Condition(lock), threading.Condition(lock)
         self._tickets: dict[int, list[Ticket]] = {}
         self._playing: set[int] = set()
+        self._unrecorded: set[int] = set()
         self._last_served: dict[int, int] = {}
         self._turns = itertools.count(1)
         self._closed = False
 
     def add(self, matches: Iterable[Match]) -> None:
-        """Call after committing them."""
+        """Call after committing them. One that is already here is passed over."""
         with self._changed:
             for match in matches:
+                if match.id in self._unrecorded:
+                    continue
+                self._unrecorded.add(match.id)
                 tickets = self._tickets.setdefault(match.player_id, [])
                 is_challenge = match.kind is Kind.CHALLENGE
                 kept = None if is_challenge and tickets else match
@@ -67,6 +71,11 @@ class Queue:
                 self._changed.notify()
             elif self._is_idle():
                 self._emptied.notify_all()
+
+    def forget(self, ticket: Ticket) -> None:
+        """Call in the transaction that ends its match: if that is lost, it can be added again."""
+        with self._changed:
+            self._unrecorded.discard(ticket.match_id)
 
     def wait_until_idle(self) -> None:
         """For work that gives way to matches. Also returns once the queue is closed."""

@@ -39,6 +39,13 @@ class Signals:
     def close(self) -> None:
         """Release everyone who waits, now or later."""
         self.closed = True
+        self._wake_all()
+
+    def rouse(self) -> None:
+        """Have everyone look again, when news may have been lost. Safe from any thread."""
+        self._loop.call_soon_threadsafe(self._wake_all)
+
+    def _wake_all(self) -> None:
         for subject in self._watchers:
             self._wake(subject)
 

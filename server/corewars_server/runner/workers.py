@@ -7,13 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from sqlalchemy.exc import DBAPIError
-
 import corewars
 
+from ..errors import StorageError
 from ..store import entries, matches, season_turns, tournaments
 from ..store.database import Database
-from ..store.lookup import by_id
 from ..store.tables import Entry, Kind, Match
 from ..text import quoted
 from .engine import Engine, Stopping
@@ -50,12 +48,17 @@ class Workers:
 
     def start(self) -> None:
         with self._database.write() as session:
-            unfinished = matches.requeue(session)
+            matches.requeue(session)
+            unfinished = matches.unfinished(session)
         self._queue.add(unfinished)
         for number in range(WORKERS):
             thread = threading.Thread(target=self._work, name=f"match-{number}")
             self._threads.append(thread)
             thread.start()
+
+    @property
+    def alive(self) -> bool:
+        return all(thread.is_alive() for thread in self._threads)
 
     def join(self) -> None:
         """Call once `stopping` is set. A match cut short is played again at the next start."""
@@ -70,18 +73,22 @@ class Workers:
 
     def _run(self, ticket: Ticket) -> None:
         match = ticket.match or self._persist(lambda: self._load(ticket))
+        if match is None:
+            self._queue.release(ticket)
+            self._queue.forget(ticket)
+            return
         outcome = self._play(match)
         # The player's next match is played while this one is recorded, and recorded after it.
         with self._recording[ticket.player_id]:
             self._queue.release(ticket)
-            ended = self._persist(lambda: self._record(match, outcome))
+            ended = self._persist(lambda: self._record(ticket, match, outcome))
         self._signals.announce((Match, match.id))
         for entry_id in ended:
             self._signals.announce((Entry, entry_id))
 
-    def _load(self, ticket: Ticket) -> Match:
+    def _load(self, ticket: Ticket) -> Match | None:
         with self._database.read() as session:
-            return by_id(session, Match, ticket.match_id)
+            return session.get(Match, ticket.match_id)
 
     def _play(self, match: Match) -> corewars.Match | str:
         """The result, or a reason for having none that anyone may read."""
@@ -91,7 +98,7 @@ class Workers:
             nonlocal marked
             if not marked:
                 marked = True
-                with suppress(DBAPIError), self._database.write(synced=False) as session:
+                with suppress(StorageError), self._database.write(synced=False) as session:
                     matches.mark_running(session, match.id)
 
         try:
@@ -107,13 +114,17 @@ class Workers:
             log.exception("match %d failed", match.id)
             return "the engine failed; the server's log has the cause"
 
-    def _record(self, played: Match, outcome: corewars.Match | str) -> list[int]:
+    def _record(self, ticket: Ticket, played: Match, outcome: corewars.Match | str) -> list[int]:
         """Store a result and the steps that it makes due. Returns the entries that ended."""
         hill_id = self._hill_waiting_on(played)
         # A result follows from its synced seed, so losing it to a power cut costs only a replay.
         # One that can lead to new seeds must be kept, or they would be drawn again.
         synced = hill_id is not None or played.kind is Kind.TOURNAMENT
         with self._writer.transaction(synced=synced) as session:
+            self._queue.forget(ticket)
+            # A commit whose reply was lost with the connection may have landed all the same.
+            if not matches.mark_running(session, played.id):
+                return []
             match = session.merge(played, load=False)
             if isinstance(outcome, str):
                 matches.record_failure(match, outcome)
@@ -141,7 +152,9 @@ class Workers:
                 return step()
             except Stopping:
                 raise
+            except StorageError:
+                pass
             except Exception:
                 log.exception("cannot update the queue; trying again in %d s", RETRY_SECONDS)
-                if self._stopping.wait(RETRY_SECONDS):
-                    raise Stopping from None
+            if self._stopping.wait(RETRY_SECONDS):
+                raise Stopping

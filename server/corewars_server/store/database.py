@@ -1,36 +1,48 @@
-"""Connections, transactions and migrations."""
+"""Transactions and migrations, on either kind of database."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy import Connection, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, InternalError, OperationalError
 from sqlmodel import Session
 
-from ..errors import StartupError
+from ..errors import StartupError, StorageError
+from .backend import Backend
+from .sqlite import SQLite
 
 
 class Database:
-    def __init__(self, url: str) -> None:
-        self.path = sqlite_file(url)
-        # Parameters hold sources, which must stay out of the log.
-        self._engine = create_engine(url, pool_size=16, hide_parameters=True)
-        event.listen(self._engine, "connect", _configure)
-        event.listen(self._engine, "begin", _begin)
-        self._synced = self._engine.execution_options(synchronous="FULL")
-        self._unsynced = self._engine.execution_options(synchronous="NORMAL")
-        # SQLite makes a blocked writer sleep and poll; a lock hands over at once.
+    """A transaction that fails through no fault of its own raises `StorageError`."""
+
+    def __init__(self, where: str | Backend) -> None:
+        self.backend = _backend(where) if isinstance(where, str) else where
+        # Why a write has failed, until someone who has seen one succeed clears it.
+        self.fault: StorageError | None = None
+        # Set when the database may hold more or less than this process has seen committed.
+        self.in_doubt = False
+        # The rules of hills read and then write, so writers take turns.
         self._writing = threading.Lock()
+        event.listen(self.backend.synced, "invalidate", self._doubt)
+
+    @contextmanager
+    def claim(self) -> Iterator[None]:
+        """Keep other servers away, bring the schema up to date, and close on leaving."""
+        try:
+            with self.explaining(), self.backend.claim():
+                self.migrate()
+                yield
+        finally:
+            self.close()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with Session(self._engine) as session:
+        with self._translating(), Session(self.backend.reading) as session:
             yield session
 
     @contextmanager
@@ -39,23 +51,58 @@ class Database:
 
         `synced=False` is for what a restart would compute again from synced rows.
         """
-        engine = self._synced if synced else self._unsynced
-        with self._writing, Session(engine, expire_on_commit=False) as session, session.begin():
-            yield session
+        engine = self.backend.synced if synced else self.backend.unsynced
+        with self._writing:
+            try:
+                with (
+                    self._translating(),
+                    Session(engine, expire_on_commit=False) as session,
+                    session.begin(),
+                ):
+                    yield session
+            except StorageError as error:
+                self.fault, self.in_doubt = error, True
+                raise
 
     def migrate(self) -> None:
-        # The file holds hidden sources; SQLite gives its side files the same mode.
-        self.path.touch(mode=0o600)
         try:
             with self.write() as session:
                 command.upgrade(alembic_config(session.connection()), "head")
         except CommandError as error:
-            raise StartupError(f"{self.path} was written by a newer corewars: {error}") from None
-        except DatabaseError as error:
-            raise StartupError(f"cannot use {self.path}: {error.orig}") from None
+            message = f"{self.backend.name} was written by a newer corewars: {error}"
+            raise StartupError(message) from None
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turns the database's errors into ones for the host, who may read the driver's words."""
+        try:
+            yield
+        except StorageError as error:
+            raise StartupError(f"cannot use {self.backend.name}: {error.cause}") from None
+        except DBAPIError as error:
+            raise StartupError(f"cannot use {self.backend.name}: {_words(error)}") from None
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.backend.reading.dispose()
+        self.backend.synced.dispose()
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            # PostgreSQL's "internal" errors include a database that has become read-only.
+            passing = isinstance(error, OperationalError | InternalError)
+            if not (passing or error.connection_invalidated):
+                raise
+            if error.orig and self.backend.is_full(error.orig):
+                code, message = "storage_full", "the server's disk is full or cannot be written"
+            else:
+                code, message = "storage_unavailable", "the server cannot reach its database"
+            raise StorageError(code, message, _words(error)) from None
+
+    def _doubt(self, *_connection: object) -> None:
+        self.in_doubt = True
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -64,28 +111,25 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def sqlite_file(url: str) -> Path:
-    problem = StartupError("--database must name a SQLite file, such as sqlite:///arena.db")
+def _words(error: DBAPIError) -> str:
+    return str(error.orig).partition("\n")[0]
+
+
+def _backend(url: str) -> Backend:
+    problem = StartupError(
+        "--database must name a SQLite file, such as sqlite:///arena.db, "
+        "or a PostgreSQL database, such as postgresql://user@host/arena"
+    )
     try:
         parsed = make_url(url)
-    except ArgumentError:
+    except (ArgumentError, ValueError):
         raise problem from None
-    if parsed.drivername != "sqlite" or not parsed.database or parsed.database == ":memory:":
+    if parsed.drivername == "sqlite" and parsed.database and parsed.database != ":memory:":
+        return SQLite(Path(parsed.database))
+    if parsed.drivername not in ("postgresql", "postgres", "postgresql+psycopg"):
         raise problem
-    return Path(parsed.database).resolve()
-
-
-def _configure(connection: Any, _record: object) -> None:
-    # The driver's own transactions begin too late to protect a read followed by a write.
-    connection.isolation_level = None
-    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON")
-
-
-def _begin(connection: Connection) -> None:
-    synchronous = connection.get_execution_options().get("synchronous")
-    if synchronous is None:
-        connection.exec_driver_sql("BEGIN")
-    else:
-        connection.exec_driver_sql(f"PRAGMA synchronous = {synchronous}")
-        # Takes the write lock now; taken after a read, it fails instead of waiting.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    try:
+        from .postgres import PostgreSQL
+    except ImportError:
+        raise StartupError("PostgreSQL needs an extra: pip install '.[postgres]'") from None
+    return PostgreSQL(parsed)

@@ -62,15 +62,19 @@ def queue_challenge(session: Session, match: Match) -> int:
     return match.id
 
 
-def mark_running(session: Session, match_id: int) -> None:
-    session.exec(update(Match).filter_by(id=match_id).values(status=Status.RUNNING))
+def mark_running(session: Session, match_id: int) -> bool:
+    """False if the match has ended, or is not there."""
+    pending = update(Match).filter_by(id=match_id).where(col(Match.status).in_(PENDING))
+    return bool(session.connection().execute(pending.values(status=Status.RUNNING)).rowcount)
 
 
-def requeue(session: Session) -> list[Match]:
-    """The matches that an earlier server left unfinished."""
+def requeue(session: Session) -> None:
+    """Put back the matches that an earlier server was playing."""
     session.exec(update(Match).filter_by(status=Status.RUNNING).values(status=Status.QUEUED))
-    queued = select(Match).filter_by(status=Status.QUEUED).order_by(col(Match.id))
-    return list(session.exec(queued).unique())
+
+
+def unfinished(session: Session) -> list[Match]:
+    return list(session.exec(select(Match).where(col(Match.status).in_(PENDING))).unique())
 
 
 def record(session: Session, match: Match, result: corewars.Match) -> None:

@@ -1,12 +1,12 @@
 """The schema. A change here needs a revision in `migrations/versions`."""
 
 from . import audit, grants
-from .base import PENDING, Kind, Row, Status, now, rounds_or_all
+from .base import PENDING, Kind, Probe, Row, Status, now, rounds_or_all
 from .duels import Bot, BotCode, BotLog, Duel, Duelist, DuelRecord
 from .hills import Entry, Hill, Verdict
 from .matches import Contestant, Match, Outcomes
 from .players import SEAT_ROLES, Player, Role, Token
-from .ratings import Board, Pairing, Rating, RatingChange, Skilled
+from .ratings import Band, Board, Pairing, Rating, RatingChange, Skilled
 from .seasons import SeasonEvent, SeasonRow, Seating
 from .tournaments import Fixture, Phase, Registration, Tournament
 from .warriors import Ruleset, Visibility, Warrior
@@ -14,6 +14,7 @@ from .warriors import Ruleset, Visibility, Warrior
 __all__ = [
     "PENDING",
     "SEAT_ROLES",
+    "Band",
     "Board",
     "Bot",
     "BotCode",
@@ -31,6 +32,7 @@ __all__ = [
     "Pairing",
     "Phase",
     "Player",
+    "Probe",
     "Rating",
     "RatingChange",
     "Registration",

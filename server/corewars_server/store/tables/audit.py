@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Index, Integer, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Index, Integer, UniqueConstraint, text
 from sqlmodel import Field
 
 from .base import Row, words
@@ -26,12 +26,16 @@ class Shelf(StrEnum):
     ANONYMOUS = "anonymous"
 
 
+_REFUSED = text("outcome = 'refused'")
+
+
 class LoggedCall(Row, table=True):
     __table_args__ = (
         Index(None, "created_at"),
         Index(None, "shelf", "id"),
         Index(None, "player_id", "id"),
         Index(None, "operation", "id"),
+        Index("ix_loggedcall_refused", "id", sqlite_where=_REFUSED, postgresql_where=_REFUSED),
         {"sqlite_autoincrement": True},
     )
 

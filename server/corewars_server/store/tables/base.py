@@ -35,6 +35,10 @@ class Row(SQLModel):
     created_at: datetime = Field(default_factory=now)
 
 
+class Probe(Row, table=True):
+    """One row, rewritten to find out whether writes work again after a fault."""
+
+
 class Status(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"

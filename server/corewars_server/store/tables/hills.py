@@ -42,8 +42,9 @@ class Entry(Row, table=True):
     """One attempt on a hill. The hill's residents are its seated entries."""
 
     __table_args__ = (
-        Index(None, "hill_id", "seated"),
-        Index(None, "status", "hill_id"),
+        Index(None, "seated", "hill_id"),
+        Index(None, "status", "hill_id", "id"),
+        Index(None, "status", "player_id"),
         Index(None, "player_id", "hill_id", "id"),
     )
 

@@ -72,6 +72,16 @@ class Rating(Skilled, table=True):
     bot: Bot | None = joined()
 
 
+class Band(SQLModel, table=True):
+    """How many of a board's ratings lie in one narrow range, so that a rank is a short sum."""
+
+    # A ruleset's id, or 0 for live duels.
+    ladder: int = Field(primary_key=True)
+    board: Board = Field(sa_type=words(Board), primary_key=True)
+    number: int = Field(primary_key=True)
+    size: int
+
+
 class RatingChange(Skilled, table=True):
     """One side of a game, with the skill that it led to."""
 

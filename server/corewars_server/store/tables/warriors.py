@@ -27,7 +27,7 @@ class Ruleset(Row, table=True):
     # A challenge's default length; None is every placement.
     rounds: int | None
     # A season's rulesets are not: nobody else can name one.
-    listed: bool = True
+    listed: bool = Field(default=True, index=True)
 
     @property
     def rules(self) -> Rules:

@@ -10,6 +10,20 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "band",
+        sa.Column("ladder", sa.Integer(), nullable=False),
+        sa.Column(
+            "board",
+            sa.Enum(
+                "warriors", "bots", "players", "models", name="board", native_enum=False, length=16
+            ),
+            nullable=False,
+        ),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("ladder", "board", "number", name=op.f("pk_band")),
+    )
+    op.create_table(
         "duel",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
@@ -73,6 +87,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("folded_name", name=op.f("uq_player_folded_name")),
     )
     op.create_table(
+        "probe",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_probe")),
+    )
+    op.create_table(
         "receipt",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqltypes.UTCDateTime(), nullable=False),
@@ -116,6 +136,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_ruleset")),
         sa.UniqueConstraint("name", name=op.f("uq_ruleset_name")),
     )
+    with op.batch_alter_table("ruleset", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_ruleset_listed"), ["listed"], unique=False)
+
     op.create_table(
         "season",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -213,6 +236,13 @@ def upgrade() -> None:
         )
         batch_op.create_index(
             batch_op.f("ix_loggedcall_player_id_id"), ["player_id", "id"], unique=False
+        )
+        batch_op.create_index(
+            "ix_loggedcall_refused",
+            ["id"],
+            unique=False,
+            sqlite_where=sa.text("outcome = 'refused'"),
+            postgresql_where=sa.text("outcome = 'refused'"),
         )
         batch_op.create_index(batch_op.f("ix_loggedcall_shelf_id"), ["shelf", "id"], unique=False)
 
@@ -421,15 +451,18 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("entry", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_entry_hill_id_seated"), ["hill_id", "seated"], unique=False
-        )
-        batch_op.create_index(
             batch_op.f("ix_entry_player_id_hill_id_id"),
             ["player_id", "hill_id", "id"],
             unique=False,
         )
         batch_op.create_index(
-            batch_op.f("ix_entry_status_hill_id"), ["status", "hill_id"], unique=False
+            batch_op.f("ix_entry_seated_hill_id"), ["seated", "hill_id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entry_status_hill_id_id"), ["status", "hill_id", "id"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entry_status_player_id"), ["status", "player_id"], unique=False
         )
 
     op.create_table(
