@@ -3,6 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
+import pytest
+
 import corewars
 
 pytestmark = pytest.mark.both_backends
