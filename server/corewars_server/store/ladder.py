@@ -6,6 +6,7 @@ A ruleset of None is the ladder of live duels.
 from sqlalchemy import ColumnElement, literal, true, tuple_
 from sqlmodel import Session, col, select
 
+from . import bands
 from .lookup import count
 from .tables import Board, Bot, Rating, RatingChange, Ruleset
 
@@ -31,12 +32,16 @@ def best(
 
 
 def rank(session: Session, rating: Rating) -> int:
-    board = (
+    ahead = (
         Rating.ruleset_id == rating.ruleset_id,
         Rating.board == rating.board,
-        _listed(rating.board),
+        tuple_(*_ORDER) > _place(rating),
     )
-    return 1 + count(session, Rating, *board, tuple_(*_ORDER) > _place(rating))
+    # The bands count retired bots too.
+    if rating.board is Board.BOTS:
+        return 1 + count(session, Rating, *ahead, _listed(rating.board))
+    higher, in_band = bands.above(session, rating)
+    return 1 + higher + count(session, Rating, *ahead, in_band)
 
 
 def history(

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 import corewars
 
-from . import ladder
+from . import bands, ladder
 from .tables import Board, Bot, Duel, Kind, Match, Pairing, Rating, RatingChange, Warrior
 
 
@@ -45,10 +45,13 @@ def _count(
         *_changes(session, game, ours, theirs, lead, at_stake[0]),
         *_changes(session, game, theirs, ours, -lead, at_stake[1]),
     ]
+    moving = [rating for rating, _ in changes]
+    before = bands.census(moving)
     for rating, change in changes:
         rating.mu, rating.sigma, rating.rating = change.mu, change.sigma, change.skill.rating
         rating.games += 1
         session.add(change)
+    bands.move(session, before, bands.census(moving))
 
 
 def _claim_pairing(session: Session, match: Match, codes: Sequence[corewars.Warrior]) -> bool:
@@ -90,6 +93,7 @@ def _ratings(
         col(Rating.subject).in_({subject for _, subject in wanted}),
     )
     known = {(row.board, row.subject): row for row in session.exec(query)}
+    before = bands.census(known.values())
     for board, subject in wanted:
         if (board, subject) not in known:
             new = Rating(ruleset_id=ruleset_id, board=board, subject=subject)
@@ -98,6 +102,7 @@ def _ratings(
             known[board, subject] = new
             session.add(new)
     session.flush()
+    bands.move(session, before, bands.census(known.values()))
     return [{board: known[board, subject] for board, subject in seat.items()} for seat in seats]
 
 
