@@ -15,7 +15,7 @@ from ._battle import battle, replay, run_round
 from ._client.errors import RefusedError, UnreachableError
 from ._core import ENGINE_VERSION, MAX_SOURCE_BYTES
 from ._core import VERSION as __version__
-from ._errors import AssemblyError, CorewarsError, Diagnostic, SettingsError
+from ._errors import AssemblyError, ClusterError, CorewarsError, Diagnostic, SettingsError
 from ._house import house
 from ._instruction import Instruction
 from ._results import Death, Forensics, Match, Round
@@ -54,6 +54,7 @@ __all__ = [
     "Check",
     "Client",
     "Clock",
+    "ClusterError",
     "Comparison",
     "CorewarsError",
     "Death",

@@ -106,11 +106,15 @@ def _positions(seats: int, rules: Rules, positions: Sequence[int]) -> list[int]:
     return addresses
 
 
+def planned_rounds(rules: Rules, plan: "_core._Plan") -> int:
+    """What a warrior reads as ROUNDS."""
+    if plan is None:
+        return 2 * rules.distances
+    return plan[1] if isinstance(plan, tuple) else len(plan)
+
+
 def match_programs(
     warriors: Sequence[Warrior], rules: Rules, plan: "_core._Plan", seats: int
 ) -> list[_core.Program]:
-    if plan is None:
-        rounds = 2 * rules.distances
-    else:
-        rounds = plan[1] if isinstance(plan, tuple) else len(plan)
+    rounds = planned_rounds(rules, plan)
     return [program_for(warrior, rules, rounds, seats) for warrior in warriors]

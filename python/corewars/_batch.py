@@ -5,16 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
 
-from . import _core
-from ._arguments import (
-    Progress,
-    RoundsArgument,
-    match_plan,
-    match_programs,
-    match_rules,
-    thread_count,
-)
+from ._arguments import Progress, RoundsArgument, match_plan, match_rules
 from ._errors import SettingsError
+from ._execution.executor import ClusterArgument, executor_for
+from ._execution.jobs import Grid
 from ._results import score
 from ._rules import Rules
 from ._warrior import Warrior
@@ -76,6 +70,7 @@ def round_robin(
     rounds: RoundsArgument = 100,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: ClusterArgument = None,
     progress: Progress | None = None,
 ) -> Matrix:
     """Play a match between each two warriors. The diagonal is zero: nobody plays themselves.
@@ -83,7 +78,7 @@ def round_robin(
     For `i < j`, cells `[i][j]` and `[j][i]` are the two sides of
     `battle(warriors[i], warriors[j])` with the same arguments.
     """
-    return _play(tuple(warriors), None, rules, rounds, seed, threads, progress)
+    return _play(tuple(warriors), None, rules, rounds, seed, threads, cluster, progress)
 
 
 def gauntlet(
@@ -94,6 +89,7 @@ def gauntlet(
     rounds: RoundsArgument = 100,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: ClusterArgument = None,
     progress: Progress | None = None,
 ) -> Matrix:
     """Play every challenger against every opponent, all on the same seed.
@@ -103,7 +99,7 @@ def gauntlet(
     rows, columns = ((w,) if isinstance(w, Warrior) else tuple(w) for w in (challengers, opponents))
     if not (rows and columns):
         raise SettingsError("a gauntlet needs at least one challenger and one opponent")
-    return _play(rows, columns, rules, rounds, seed, threads, progress)
+    return _play(rows, columns, rules, rounds, seed, threads, cluster, progress)
 
 
 def _play(
@@ -113,20 +109,16 @@ def _play(
     rounds: RoundsArgument,
     seed: int | None,
     threads: int | None,
+    cluster: ClusterArgument,
     progress: Progress | None,
 ) -> Matrix:
     if len(rows) * len(columns or rows) > MAX_MATCHES:
         raise SettingsError(f"a matrix may have at most {MAX_MATCHES:,} cells")
     rules = match_rules(rows + (columns or ()), rules, 2)
     plan = match_plan(2, rules, rounds, seed)
-    tables = _core.play_batch(
-        rules.native,
-        match_programs(rows, rules, plan, 2),
-        None if columns is None else match_programs(columns, rules, plan, 2),
-        plan,
-        thread_count(threads),
-        progress,
-    )
+    grid = Grid(rows, columns, rules, plan)
+    with executor_for(threads, cluster) as executor:
+        (tables,) = executor.play([grid], progress)
     wins, losses, ties = (tuple(map(tuple, table)) for table in tables)
     seed = plan[0] if isinstance(plan, tuple) else None
     return Matrix(rows, columns or rows, rules, seed, wins, losses, ties)

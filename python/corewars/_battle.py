@@ -14,7 +14,9 @@ from ._arguments import (
     thread_count,
 )
 from ._errors import SettingsError, whole_number
-from ._results import Match, Round, Rounds, unpack
+from ._execution.executor import ClusterArgument, executor_for
+from ._execution.jobs import Fixture
+from ._results import Match, Round, unpack
 from ._rules import Rules
 from ._warrior import Warrior
 
@@ -25,6 +27,7 @@ def battle(
     rounds: RoundsArgument = 100,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: ClusterArgument = None,
     forensics: bool = False,
     progress: Progress | None = None,
 ) -> Match:
@@ -36,24 +39,17 @@ def battle(
             a `(positions, first)` pair for each round.
         seed: Decides the placements. By default a random one, which the result reports.
         threads: All cores by default. The result never depends on it.
+        cluster: Play on Dask instead: a scheduler's address, or a `distributed.Client`. The
+            result is the same.
         forensics: Also record how each round went for each warrior.
         progress: Called with the rounds done and their total, about every 50 ms, on the calling
             thread. An exception from it stops the match, as Ctrl-C does.
     """
-    rules = match_rules(warriors, rules, len(warriors))
-    plan = match_plan(len(warriors), rules, rounds, seed)
-    programs = match_programs(warriors, rules, plan, len(warriors))
-    results = _core.play(
-        rules.native, programs, plan, None, bool(forensics), thread_count(threads), progress
-    )
-    return Match(
-        warriors,
-        rules,
-        plan[0] if type(plan) is tuple else None,
-        plan is None and not any(program.uses_pspace for program in programs),
-        results.survivals(),
-        Rounds(results),
-    )
+    fixture = Fixture(warriors, rules, rounds, seed, bool(forensics))
+    if cluster is None:  # A short match takes less time than setting up an executor.
+        return fixture.play(thread_count(threads), progress)
+    with executor_for(threads, cluster) as executor:
+        return next(executor.play([fixture], progress))
 
 
 def run_round(

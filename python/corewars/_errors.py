@@ -2,6 +2,7 @@
 
 CorewarsError
 ├── AssemblyError    the source is not a warrior under these rules
+├── ClusterError     the cluster cannot play
 └── SettingsError    the rules or a match's arguments are impossible
 """
 
@@ -42,6 +43,17 @@ class AssemblyError(CorewarsError):
     def __str__(self) -> str:
         prefix = f"{self.origin}: " if self.origin else ""
         return "\n".join(f"{prefix}{error}" for error in self.errors)
+
+
+class ClusterError(CorewarsError):
+    """A cluster that cannot be reached, or has no workers to play. `cause` names no machine."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        self.cause, self.detail = cause, detail
+        super().__init__(cause, detail)
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.detail}"
 
 
 class SettingsError(CorewarsError):

@@ -1,10 +1,13 @@
 """What a match leaves behind. Everything per warrior is in the order of the call's arguments."""
 
+import marshal
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from operator import mul
-from typing import Any, Literal, overload
+from typing import Any, Literal, NamedTuple, overload
 
 from . import _core
 from ._instruction import Instruction
@@ -64,12 +67,48 @@ class Round:
     forensics: tuple[Forensics, ...] | None
 
 
+class Packed(NamedTuple):
+    """Results in a form that can leave the process."""
+
+    rounds: int
+    survivals: tuple[tuple[int, ...], ...]
+    rows: bytes
+
+
+def pack(results: _core.Results) -> Packed:
+    rows = [results.round(row) for row in range(len(results))]
+    return Packed(len(rows), results.survivals(), marshal.dumps(rows))
+
+
+class Stretches:
+    """The results of a match that was played in consecutive parts, read as the extension's are."""
+
+    def __init__(self, core_size: int, parts: Sequence[Packed]) -> None:
+        self.core_size, self._parts = core_size, parts
+        self._starts = [0, *accumulate(part.rounds for part in parts)]
+        self._open: tuple[int, list[_core._Round]] = -1, []
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def survivals(self) -> tuple[tuple[int, ...], ...]:
+        by_warrior = zip(*(part.survivals for part in self._parts), strict=True)
+        return tuple(tuple(map(sum, zip(*rows, strict=True))) for rows in by_warrior)
+
+    def round(self, row: int) -> "_core._Round":
+        part = bisect_right(self._starts, row) - 1
+        opened, rows = self._open
+        if opened != part:
+            self._open = _, rows = part, marshal.loads(self._parts[part].rows)
+        return row, *rows[row - self._starts[part]][1:]
+
+
 class Rounds(Sequence[Round]):
-    """A match's rounds. They stay packed in the extension until they are looked at."""
+    """A match's rounds. They stay packed until they are looked at."""
 
     __slots__ = ("_results",)
 
-    def __init__(self, results: _core.Results) -> None:
+    def __init__(self, results: _core.Results | Stretches) -> None:
         self._results = results
 
     def __len__(self) -> int:
@@ -103,7 +142,7 @@ class Rounds(Sequence[Round]):
         return f"<{len(self)} rounds>"
 
 
-def unpack(results: _core.Results, row: int) -> Round:
+def unpack(results: _core.Results | Stretches, row: int) -> Round:
     index, positions, first, winner, survivors, cycles, reports = results.round(row)
     forensics = None
     if reports is not None:

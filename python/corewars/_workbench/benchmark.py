@@ -1,11 +1,13 @@
 """A warrior's score against a field, and how sure it is."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from .._arguments import Progress, match_plan, match_seed
-from .._battle import battle
 from .._errors import SettingsError
+from .._execution.executor import ClusterArgument, executor_for
+from .._execution.jobs import Fixture
 from .._results import Match
 from .._rules import Rules
 from .explain import LossGroup, main_loss
@@ -74,6 +76,7 @@ def benchmark(
     rules: Rules | str | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: ClusterArgument = None,
     progress: Progress | None = None,
 ) -> Benchmark:
     """Score a warrior against each opponent, and say how it mostly loses.
@@ -93,31 +96,23 @@ def benchmark(
     plan = match_plan(2, warrior.rules, rounds, seed)
     if isinstance(plan, list):
         raise SettingsError('rounds must be a whole number or "all"')
-    schedule = [
-        (deck.size if plan is None else plan[1], MIN_MATCHES if deck.uses_pspace else 1)
-        for deck in field
-    ]
-    meter = Meter(progress, sum(length * count for length, count in schedule))
+    counts = [MIN_MATCHES if deck.uses_pspace else 1 for deck in field]
+    fixtures = []
+    for deck, count in zip(field, counts, strict=True):
+        pair, length = (warrior, deck.opponent), deck.size if plan is None else plan[1]
+        fixtures.append(Fixture(pair, None, rounds, deck.seed))
+        fixtures += [Fixture(pair, None, length, branch(deck.seed, n)) for n in range(1, count)]
+    meter = Meter(progress, sum(fixture.rounds for fixture in fixtures))
 
     # Examining a lost round costs about as much as playing ten, so a large field gets fewer each.
     examined = min(5, max(2, 40 // len(field)))
     matchups, samples = [], []
-    for name, deck, (length, count) in zip(names(rivals), field, schedule, strict=True):
-        matches = []
-        for repeat in range(count):
-            matches.append(
-                battle(
-                    warrior,
-                    deck.opponent,
-                    rounds=length if repeat else rounds,
-                    seed=branch(deck.seed, repeat) if repeat else deck.seed,
-                    threads=threads,
-                    progress=meter.within,
-                )
-            )
-            meter.advance(length)
-        matchups.append(_matchup(name, matches, examined, threads))
-        samples.append(_sample(matches))
+    with executor_for(threads, cluster) as executor:
+        played = meter.play(executor, fixtures)
+        for name, count in zip(names(rivals), counts, strict=True):
+            matches = [*islice(played, count)]
+            matchups.append(_matchup(name, matches, examined, threads))
+            samples.append(_sample(matches))
     score = estimate_score(samples)
     interval = None if score.exact else score.interval
     return Benchmark(score.mean, interval, score.exact, meter.done, seed, tuple(matchups))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from .._arguments import MAX_ROUNDS, Progress, match_rules, match_seed, thread_count
 from .._errors import whole_number
+from .._execution.executor import ClusterArgument, executor_for
 from .._rules import Rules
 from .._warrior import Warrior
 from .opponents import Opponents, Subject, as_opponents, as_warrior
@@ -70,6 +71,7 @@ def compare(
     rules: Rules | str | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: ClusterArgument = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Play two versions on the same placements until it is clear which is better.
@@ -94,13 +96,14 @@ def compare(
 
     most = max_rounds // len(field)
     meter = Meter(progress, 2 * max_rounds)
-    trial = Trial([old, new], field, most, seed, threads, meter)
-    for depth in _looks(len(field), trial.placements, most):
-        trial.play_to(depth)
-        gain = estimate_difference(trial.gains[1], BOUNDARY)
-        verdict = _verdict(gain.interval)
-        if verdict != "unresolved" or _is_negligible(gain.interval):
-            break
+    with executor_for(threads, cluster) as executor:
+        trial = Trial([old, new], field, most, seed, executor, meter)
+        for depth in _looks(len(field), trial.placements, most):
+            trial.play_to(depth)
+            gain = estimate_difference(trial.gains[1], BOUNDARY)
+            verdict = _verdict(gain.interval)
+            if verdict != "unresolved" or _is_negligible(gain.interval):
+                break
     old_score, new_score = (estimate_score(samples).mean for samples in trial.scores)
     return Comparison(
         verdict, gain.mean, gain.interval, old_score, new_score, meter.done // 2, gain.exact, seed

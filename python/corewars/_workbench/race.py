@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from math import ceil
 
-from .._batch import gauntlet
+from .._arguments import match_plan
+from .._execution.executor import Executor
+from .._execution.jobs import Grid
+from .._results import score
 from .._warrior import Warrior
 from .sampling import Meter, decks
 
@@ -25,7 +28,7 @@ def race(
     opponents: Sequence[Warrior],
     budget: int,
     seed: int,
-    threads: int | None,
+    executor: Executor,
     meter: Meter,
 ) -> list[int]:
     """The indices of the finalists, best first. Their scores are flattered, so none are given."""
@@ -40,18 +43,14 @@ def race(
         depth = min(unplayed, budget // ((len(heats) - heat) * size * len(field)))
         if not depth:
             break
-        for deck in field:
-            table = gauntlet(
-                [entrants[index] for index in running],
-                [deck.opponent],
-                rules=entrants[0].rules,
-                rounds=deck.deal(depth),
-                threads=threads,
-                progress=meter.within,
-            )
-            meter.advance(size * depth)
-            for index, total in zip(running, table.totals, strict=True):
-                points[index] += total
+        runners, rules = tuple(entrants[index] for index in running), entrants[0].rules
+        grids = [
+            Grid(runners, (deck.opponent,), rules, match_plan(2, rules, deck.deal(depth), None))
+            for deck in field
+        ]
+        for wins, _, ties in meter.play(executor, grids):
+            for index, (won,), (tied,) in zip(running, wins, ties, strict=True):
+                points[index] += score((won, tied))
         budget -= size * depth * len(field)
         unplayed -= depth
         running.sort(key=lambda index: -points[index])

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from .._arguments import MAX_SEED, Placement, Progress
+from .._execution.executor import Executor
+from .._execution.jobs import Job
 from .._rules import Rules
 from .._warrior import Warrior
 from .seeds import opponent_seed
+
+T = TypeVar("T")
 
 FEW_PLACEMENTS = 250
 """Up to this many, playing them all is no dearer than an ordinary match."""
@@ -79,3 +84,9 @@ class Meter:
     def advance(self, rounds: int) -> None:
         self.done += rounds
         self.within(0, 0)
+
+    def play(self, executor: Executor, jobs: Sequence[Job[T]]) -> Iterator[T]:
+        """The jobs' results. Give it many at once, for a cluster plays them side by side."""
+        before, progress, most = self.done, self._progress, self._most
+        self.done += sum(job.rounds for job in jobs)
+        return executor.play(jobs, progress and (lambda done, _: progress(before + done, most)))

@@ -6,6 +6,7 @@ from itertools import islice
 
 from .._arguments import MAX_ROUNDS, Progress, match_seed, thread_count
 from .._errors import AssemblyError, SettingsError, whole_number
+from .._execution.executor import ClusterArgument, executor_for
 from .._rules import Rules
 from .._warrior import Warrior, assemble
 from .constants import Values, as_choices, combinations, with_constants
@@ -74,6 +75,7 @@ def tune(
     rules: Rules | str | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: ClusterArgument = None,
     progress: Progress | None = None,
 ) -> Tuning:
     """Race other values of EQU constants, then score the best three on fresh placements.
@@ -100,11 +102,11 @@ def tune(
     race_budget = budget - depth * final_matches
     places = capacity(race_budget, len(rivals))
     constants, entrants = _entrants(original, choices, places, choice_seed, meter)
-    finalists = race(entrants, rivals, race_budget, race_seed, threads, meter)
-
-    versions = [original, *(entrants[index] for index in finalists)]
-    trial = Trial(versions, rivals, depth, final_seed, threads, meter)
-    trial.play_to(depth)
+    with executor_for(threads, cluster) as executor:
+        finalists = race(entrants, rivals, race_budget, race_seed, executor, meter)
+        versions = [original, *(entrants[index] for index in finalists)]
+        trial = Trial(versions, rivals, depth, final_seed, executor, meter)
+        trial.play_to(depth)
     baseline, *scores = map(estimate_score, trial.scores)
     gains = map(estimate_difference, trial.gains[1:])
     best = [

@@ -16,6 +16,7 @@ from .output import fail, progress_bar, show_json, show_table
 @click.option("--rounds", default="100", metavar="N|all", help='"all" plays every placement.')
 @options.seed_option
 @options.threads_option
+@options.cluster_option
 @options.format_option
 @click.option("--plot", type=options.PATH, metavar="FILE", help="Draw a round, as in round.png.")
 @click.option("--plot-round", default=0, metavar="N", help="Which round to draw, from 0.")
@@ -26,6 +27,7 @@ def battle(
     rounds: str,
     seed: int | None,
     threads: int | None,
+    cluster: str | None,
     output: Format,
     plot: Path | None,
     plot_round: int,
@@ -42,7 +44,7 @@ def battle(
             fail(f"cannot write {plot}: {error}; it takes a name such as round.png")
     with progress_bar(f"seed {seed}") as progress:
         match = corewars.battle(
-            *warriors, rounds=count, seed=seed, threads=threads, progress=progress
+            *warriors, rounds=count, seed=seed, threads=threads, cluster=cluster, progress=progress
         )
     if output == "json":
         show_json(

@@ -22,6 +22,7 @@ from .workbench_options import opponents_argument, show
 )
 @options.seed_option
 @options.threads_option
+@options.cluster_option
 @options.format_option
 def benchmark(
     file: Path,
@@ -31,6 +32,7 @@ def benchmark(
     rounds: str | None,
     seed: int | None,
     threads: int | None,
+    cluster: str | None,
     output: Format,
 ) -> None:
     """Score a warrior against files, folders or (by default) the house."""
@@ -39,6 +41,12 @@ def benchmark(
     seed = corewars.random_seed() if seed is None else seed
     with progress_bar(f"seed {seed}") as progress:
         result = corewars.benchmark(
-            warrior, opponents or None, rounds=count, seed=seed, threads=threads, progress=progress
+            warrior,
+            opponents or None,
+            rounds=count,
+            seed=seed,
+            threads=threads,
+            cluster=cluster,
+            progress=progress,
         )
     show(result, output)

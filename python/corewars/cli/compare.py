@@ -22,6 +22,7 @@ from .workbench_options import opponents_argument, show
 )
 @options.seed_option
 @options.threads_option
+@options.cluster_option
 @options.format_option
 def compare(
     old: Path,
@@ -32,6 +33,7 @@ def compare(
     max_rounds: int,
     seed: int | None,
     threads: int | None,
+    cluster: str | None,
     output: Format,
 ) -> None:
     """Say whether NEW beats OLD against files, folders or (by default) the house."""
@@ -45,6 +47,7 @@ def compare(
             max_rounds=max_rounds,
             seed=seed,
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
     show(result, output)

@@ -44,6 +44,12 @@ seed_option = click.option(
     "--seed", type=int, help="Decides the placements. By default random, and printed."
 )
 threads_option = click.option("--threads", type=int, help="By default, one for each core.")
+cluster_option = click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    envvar="COREWARS_CLUSTER",
+    help="Play on the Dask cluster with this scheduler, as in tcp://10.0.0.5:8786.",
+)
 
 
 def parse_rounds(text: str) -> int | Literal["all"]:

@@ -29,6 +29,7 @@ from .workbench_options import opponents_argument, show
 @options.set_option
 @options.seed_option
 @options.threads_option
+@options.cluster_option
 @options.format_option
 def tune(
     file: Path,
@@ -40,6 +41,7 @@ def tune(
     overrides: tuple[str, ...],
     seed: int | None,
     threads: int | None,
+    cluster: str | None,
     output: Format,
 ) -> None:
     """Find better EQU constants against files, folders or (by default) the house."""
@@ -56,6 +58,7 @@ def tune(
             budget=budget,
             seed=seed,
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
     show(result, output)

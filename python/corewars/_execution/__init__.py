@@ -1,0 +1,1 @@
+"""Where matches are played: on this machine's threads, or on a Dask cluster."""
