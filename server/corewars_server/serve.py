@@ -10,7 +10,7 @@ import hypercorn.asyncio
 
 from corewars.internal import write_private
 
-from . import datadir
+from . import datadir, logs
 from .arena import Arena
 from .errors import ArenaError, StartupError
 from .settings import MAX_MESSAGE_BYTES, Settings
@@ -25,10 +25,9 @@ GRACE_SECONDS = 2
 
 def run(settings: Settings) -> None:
     """Serve until SIGINT or SIGTERM."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%F %T")
-    logging.getLogger("corewars_server").setLevel(logging.INFO)
     try:
-        asyncio.run(_serve(settings))
+        with logs.to_stderr(settings.log_format, settings.log_level):
+            asyncio.run(_serve(settings))
     except OSError as error:
         raise StartupError(str(error)) from error
 

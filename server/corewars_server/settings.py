@@ -1,6 +1,7 @@
 """What a host chooses, and the limits that every arena enforces."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -39,7 +40,7 @@ MAX_OPEN_CALLS_PER_PLAYER = 64
 MAX_OPEN_CALLS_FOR_SPECTATORS = 512
 # Replays and live feeds together.
 MAX_STREAMS_PER_PLAYER = 16
-MAX_STREAMS_FOR_SPECTATORS = 256
+MAX_STREAMS_FOR_SPECTATORS = 1000
 # How long a client may leave a reply or a stream unread.
 MAX_STALL_SECONDS = 10
 MAX_UNSENT_EVENTS = 1024
@@ -83,18 +84,24 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 0
     database: str | None = None
+    cluster: str | None = None
     public_url: str | None = None
     trusted: bool = False
     player: str | None = None
     open_registration: bool = False
     audit_days: int = 90
     audit_rows: int = 100_000
+    log_format: str = "auto"
+    log_level: str = "info"
+    metrics_token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.public_url is not None and not is_origin(self.public_url):
             raise StartupError(
                 "--public-url must be a scheme and a host, such as https://arena.example.org"
             )
+        if self.metrics_token is not None and not re.fullmatch("[!-~]{16,}", self.metrics_token):
+            raise StartupError("--metrics-token must be 16 or more ASCII characters, with no space")
 
     @property
     def database_url(self) -> str:

@@ -11,5 +11,5 @@ from .remote import with_client, with_output
 @with_client
 @with_output(Health)
 def health(client: Client, output: Output) -> None:
-    """Say whether an arena is up, and which version it runs."""
+    """Say whether an arena is well, and its version. If not, give the cause and fail."""
     output.record(client.health())

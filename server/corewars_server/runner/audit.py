@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+from .. import metrics
 from ..errors import ArenaError, StorageError
 from ..identity import SPECTATOR, Caller
 from ..settings import Settings
@@ -59,7 +60,7 @@ class Audit:
         try:
             yield note
         except ArenaError as error:
-            self._add(note, Outcome.REFUSED, error.code)
+            self._add(note, Outcome.REFUSED, error.code, failed=error.status >= 500)
             raise
         except asyncio.CancelledError:
             self._add(note, Outcome.ACCEPTED, "hung_up")
@@ -73,7 +74,7 @@ class Audit:
         try:
             yield
         except ArenaError as error:
-            self._add(note, Outcome.REFUSED, error.code)
+            self._add(note, Outcome.REFUSED, error.code, failed=error.status >= 500)
             raise
 
     def refused(self, operation: str, caller: Caller, code: str) -> None:
@@ -88,7 +89,8 @@ class Audit:
         await self._try_to_flush()
         self._thread.shutdown()
 
-    def _add(self, note: Note, outcome: Outcome, code: str | None) -> None:
+    def _add(self, note: Note, outcome: Outcome, code: str | None, *, failed: bool = False) -> None:
+        seconds = time.perf_counter() - note.began
         if note.changes and outcome is Outcome.ACCEPTED:
             shelf = Shelf.CHANGES
         else:
@@ -102,10 +104,12 @@ class Audit:
                 "operation": note.operation,
                 "outcome": outcome,
                 "code": code,
-                "latency_ms": round((time.perf_counter() - note.began) * 1000, 2),
+                "latency_ms": round(seconds * 1000, 2),
             }
         )
         self._noted.set()
+        # To the host it matters whose fault a refusal is.
+        _report(note, "failed" if failed else outcome.value, code, seconds)
 
     async def _write_batches(self) -> None:
         while True:
@@ -140,3 +144,20 @@ class Audit:
                 self._unwritten[call["shelf"]].appendleft(call)
             raise
         self._sizes = sizes
+
+
+def _report(note: Note, outcome: str, code: str | None, seconds: float) -> None:
+    metrics.count_call(note.operation, outcome, seconds)
+    if outcome == "failed":
+        level = logging.WARNING
+    else:
+        level = logging.INFO if note.changes and outcome == Outcome.ACCEPTED else logging.DEBUG
+    if log.isEnabledFor(level):
+        fields = {
+            "operation": note.operation,
+            "player": note.caller.name,
+            "outcome": outcome,
+            "code": code,
+            "duration_ms": round(seconds * 1000, 2),
+        }
+        log.log(level, "call", extra=fields)

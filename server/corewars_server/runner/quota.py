@@ -16,6 +16,10 @@ class Quota:
         self._per_player, self._for_spectators = per_player, for_spectators
         self._open: Counter[Caller] = Counter()
 
+    @property
+    def total(self) -> int:
+        return self._open.total()
+
     @contextmanager
     def __call__(self, caller: Caller) -> Iterator[None]:
         limit = self._for_spectators if caller == SPECTATOR else self._per_player

@@ -1,8 +1,9 @@
 """Matches and hill entries that have not ended."""
 
+from datetime import datetime
 from typing import TypeVar
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from .lookup import count
 from .tables import PENDING, Entry, Match, Status
@@ -19,3 +20,8 @@ def head(session: Session, table: type[Work], limit: int) -> list[Work]:
 
 def size(session: Session, table: type[Work]) -> int:
     return count(session, table, col(table.status).in_(PENDING))
+
+
+def oldest(session: Session, table: type[Work]) -> datetime | None:
+    query = select(func.min(table.created_at)).where(col(table.status).in_(PENDING))
+    return session.exec(query).one()

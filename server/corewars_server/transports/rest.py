@@ -9,22 +9,17 @@ from typing import Any
 from quart import Quart, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-import corewars
-
 from ..arena import Arena
 from ..errors import ArenaError, Invalid
 from ..identity import Caller
 from ..operations import Operation, invoke
 from ..operations.registry import IDEMPOTENCY_KEY, masked
 from ..runner.audit import UNKNOWN
-from ..store.lookup import count
-from ..store.tables import Hill
 from ..text import quoted
-from ..views.about import Health
-from . import dashboard, discovery, duel_socket, reference
+from . import dashboard, discovery, duel_socket, monitoring, reference
 from .film import Packed
 from .http import PLAYER_HEADER, bearer_token, error_headers, json_object
-from .openapi import HEALTH_PATH, INDEX_PATH, KEY_HEADER, ROUTES, openapi
+from .openapi import INDEX_PATH, KEY_HEADER, ROUTES, openapi
 from .replay import REPLAY
 from .stream import Stream
 
@@ -38,6 +33,7 @@ def create(arena: Arena) -> Quart:
         app.add_url_rule(rule, operation.name, _view(arena, operation), methods=[operation.method])
 
     dashboard.add_routes(app)
+    monitoring.add_routes(app, arena)
 
     @app.get(INDEX_PATH)
     async def index() -> dict[str, Any]:
@@ -54,15 +50,6 @@ def create(arena: Arena) -> Quart:
     @app.get("/api/docs")
     async def docs() -> Response:
         return Response(reference.html(), headers={"Content-Security-Policy": reference.POLICY})
-
-    @app.get(HEALTH_PATH)
-    async def health() -> dict[str, Any]:
-        return Health(
-            status="ok",
-            version=corewars.__version__,
-            engine_version=corewars.ENGINE_VERSION,
-            hills=await arena.read(lambda session: count(session, Hill)),
-        ).model_dump()
 
     @app.get("/api/openapi.json")
     async def describe() -> dict[str, Any]:
