@@ -36,7 +36,7 @@ FLUSH_SECONDS = 1
 
 # Our tokens, any other in a header, and a password in a URL or a connection string.
 _SECRET = re.compile(
-    r"\bcw[acr]?_[\w.-]{20,}|(?<=Bearer )\S{16,}|(?<=://)[^\s/]*:\S*(?=@)|(?<=password=)\S+"
+    r"\bcw[acr]?_[\w.-]{20,}|(?<=Bearer )\S{16,}|(?<=://)[^\s/:]*:\S*(?=@)|(?<=password=)\S+"
 )
 
 

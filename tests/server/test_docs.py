@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,12 @@ from server.harness import BOMBER, PATIENCE, environment
 
 from corewars.cli import app
 from corewars_server.operations import REGISTRY
+from corewars_server.settings import Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
-API, HOSTING, LADDER = ((DOCS / f"{name}.md").read_text() for name in ("api", "server", "ladder"))
+API, ARENA, HOSTING, LADDER = (
+    (DOCS / f"{name}.md").read_text() for name in ("api", "server", "hosting", "ladder")
+)
 MANUAL = "".join(page.read_text() for page in DOCS.glob("*.md"))
 
 
@@ -43,9 +47,9 @@ def test_every_operation_is_documented(name):
     assert f"| `{signature}` | `{operation.method} {operation.path}` |" in MANUAL
 
 
-@pytest.mark.parametrize("command", ["serve", "invite", "mcp", "backup"])
+@pytest.mark.parametrize("command", ["invite", "mcp", "backup"])
 def test_every_option_is_documented(command):
-    page = API if command == "mcp" else HOSTING
+    page = API if command == "mcp" else ARENA + HOSTING
     parameters = app.commands[command].params
     options = [option for option in parameters if option.opts[0].startswith("--")]
     assert options
@@ -54,11 +58,24 @@ def test_every_option_is_documented(command):
         assert f"`{option.envvar or 'COREWARS_' + option.name.upper()}`" in page
 
 
+def test_every_setting_has_an_option_a_variable_and_a_row():
+    rows = re.findall(r"^\| `(--[\w-]+)[^`]*` \| `(\w+)` \|", HOSTING, re.MULTILINE)
+    serve = app.commands["serve"]
+    options = {option.opts[0]: option for option in serve.params}
+    assert {option.name for option in options.values()} == {one.name for one in fields(Settings)}
+    assert sorted(flag for flag, _ in rows) == sorted(options)
+    for flag, variable in rows:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv(variable, "given")
+            context = serve.context_class(serve, **serve.context_settings)
+            assert options[flag].value_from_envvar(context) == "given"
+
+
 def test_the_hosting_examples_run(start_server):
-    serving = [block for block in blocks(HOSTING, "sh") if block.startswith("corewars serve")]
+    serving = [block for block in blocks(ARENA, "sh") if block.startswith("corewars serve")]
     server = start_server(*(word for block in serving for word in block.split()[2:]))
     (server.data.parent / "corewars-data").symlink_to(server.data)
-    script = "".join(block for block in blocks(HOSTING, "sh") if block not in serving)
+    script = "".join(block for block in blocks(ARENA, "sh") if block not in serving)
     assert "https://arena.example.org/mcp" in run(["sh", "-ec", script], server)
     assert server.admin.get_rules(ruleset="nano")["visibility"] == "open"
     assert server.admin.get_hill_standings(hill="94nop")["size"] == 30

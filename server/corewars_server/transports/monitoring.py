@@ -14,6 +14,7 @@ import corewars
 from .. import metrics
 from ..arena import Arena
 from ..errors import Forbidden, StorageError, Unauthorized, Unavailable
+from ..operations.registry import audited
 from ..store import backlog
 from ..store.lookup import count
 from ..store.tables import Entry, Hill, Match, Role, now
@@ -24,7 +25,7 @@ from .openapi import HEALTH_PATH
 T = TypeVar("T")
 
 METRICS_PATH = "/metrics"
-OPERATION = "metrics"
+OPERATION = audited("metrics")
 PATIENCE_SECONDS = 3
 
 
