@@ -28,6 +28,7 @@ from .runner.queue import Queue
 from .runner.quota import Quota
 from .runner.signals import Signals, Subject
 from .runner.timekeeper import Timekeeper
+from .runner.venue import Venue
 from .runner.watchdog import Watchdog
 from .runner.workers import Workers
 from .runner.writer import Writer
@@ -52,7 +53,7 @@ T = TypeVar("T")
 class Arena:
     """Each transaction is one call in a thread, so a cancelled request never leaves half of one."""
 
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: Settings, database: Database, venue: Venue) -> None:
         self.settings = settings
         self._database = database
         self.replay_key = datadir.secret(settings.data / datadir.REPLAY_KEY)
@@ -60,7 +61,7 @@ class Arena:
         self._signals = Signals()
         self.feed = Feed()
         self.audit = Audit(database, settings)
-        self.engine = Engine(self._stopping)
+        self.engine = Engine(self._stopping, venue)
         self._holders = identity.Holders()
         queue = Queue()
         self._writer = Writer(database, queue, self.feed, self._holders, self._signals)
@@ -94,6 +95,7 @@ class Arena:
     async def open(cls, settings: Settings) -> AsyncIterator["Arena"]:
         """Take the data folder, bring it up to date and resume its unfinished work."""
         async with AsyncExitStack() as stack:
+            venue = stack.enter_context(Venue.open(settings.cluster))
             database = Database(settings.database_url)
             settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             stack.enter_context(
@@ -101,7 +103,7 @@ class Arena:
             )
             stack.enter_context(database.claim())
             bootstrap.furnish(database, settings.data)
-            arena = cls(settings, database)
+            arena = cls(settings, database, venue)
             stack.push_async_callback(arena._close)
             arena._workers.start()
             arena._watchdog.start()

@@ -135,8 +135,9 @@ class Cluster(Executor):
                         return None
                 return reply.result()
             finally:
-                reply.cancel()
+                # This ends `reply` too. Cancelling it would cancel a fetch that others share.
                 future.release()
+                reply.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
         except (FutureCancelledError, ClosedClientError, OSError):
             raise link.error("the cluster's scheduler was lost") from None
         except KilledWorker as error:

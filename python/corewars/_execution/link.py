@@ -16,6 +16,10 @@ from distributed import Client
 from .._errors import ClusterError, SettingsError
 
 log = logging.getLogger("corewars.cluster")
+# Closing a client that is trying to reconnect makes Dask log its own cancellation as an error.
+logging.getLogger("distributed.client").addFilter(
+    lambda record: not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+)
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 10
@@ -23,7 +27,8 @@ PATIENCE_SECONDS = 10
 LOOK_SECONDS = 0.5
 CLOSE_SECONDS = 1
 MEMORY_SECONDS = 60
-"""A cluster that was found empty longer ago than this gets the full patience again."""
+"""For so long, a cluster that was found down or empty does not get the full patience again."""
+RETRY_SECONDS = 2
 
 
 class Link:
@@ -39,19 +44,19 @@ class Link:
         self._own = isinstance(cluster, str)
         self._joining = asyncio.Lock()
         self._connected = not self._own
-        self._looked = -inf
+        self._looked = self._found_down = -inf
         self._failure: tuple[float, ClusterError] | None = None
         self._empty_since: float | None = None
         self.fit: dict[str, int] = {}
         """The threads of each worker that has not been refused."""
         self.refused: dict[str, str] = {}
         if isinstance(cluster, Client):
+            if cluster.scheduler is None:
+                raise ClusterError("the cluster's client is closed", "pass an open one")
             if cluster.asynchronous:
                 raise SettingsError("cluster must be a blocking Client, not an asynchronous one")
-            if cluster.status == "closed":
-                raise ClusterError("the cluster's client is closed", "pass an open one")
             self.client, self._address = cluster, cluster.scheduler.address
-            self._loop: asyncio.AbstractEventLoop = cluster.loop.asyncio_loop
+            self._loop: asyncio.AbstractEventLoop = cluster.loop.asyncio_loop  # type: ignore[union-attr]
         elif isinstance(cluster, str) and cluster.strip():
             self._address, self._loop = cluster.strip(), asyncio.new_event_loop()
             self._closing = asyncio.Event()
@@ -100,16 +105,21 @@ class Link:
         return sum(self.fit.values())
 
     async def _workers(self) -> dict[str, int]:
+        was_down = time.monotonic() < self._found_down + MEMORY_SECONDS
+        patience = min(self._patience, RETRY_SECONDS) if was_down else self._patience
         try:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(patience):
                 if self._own and not (self._connected and self.client.status == "running"):
                     await self._connect()
                 workers: dict[str, int] = await self.client.nthreads()
-                return workers
         except Exception as error:  # What answers at a wrong address can make Dask raise anything.
+            if not was_down:
+                self._found_down = time.monotonic()
             timed_out = isinstance(error, TimeoutError) or not str(error)
-            detail = f"no answer in {self._patience:g} s" if timed_out else str(error)
+            detail = f"no answer in {patience:g} s" if timed_out else str(error)
             raise self.error("the cluster's scheduler cannot be reached", detail) from None
+        self._found_down = -inf
+        return workers
 
     async def _connect(self) -> None:
         await self._disconnect()

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from .options import PATH
+from .options import PATH, cluster_option
 from .output import fail, printable
 
 data_option = click.option(
@@ -28,6 +28,7 @@ database_option = click.option(
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
 @database_option
+@cluster_option
 @click.option(
     "--public-url",
     metavar="URL",
@@ -56,6 +57,19 @@ database_option = click.option(
     metavar="N",
     help="How many it keeps, each of changes, players' other calls and anonymous calls.",
 )
+@click.option(
+    "--log-format",
+    type=click.Choice(["auto", "json", "text"], case_sensitive=False),
+    default="auto",
+    help="auto is text on a terminal, else JSON.",
+)
+@click.option(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default="info",
+    help="info logs each change, and debug each call and match.",
+)
+@click.option("--metrics-token", metavar="TOKEN", help="A token that can only read /metrics.")
 def serve(**settings: Any) -> None:
     """Run an arena, with REST at /api and MCP at /mcp."""
     from corewars_server.errors import StartupError

@@ -8,6 +8,7 @@ from pydantic import Field
 from sqlmodel import Session
 
 import corewars
+from corewars.internal.execution import Executor
 
 from ..errors import Invalid
 from ..gate.trial import Fighter, Trial, imposed_ruleset
@@ -69,8 +70,12 @@ class Bench:
                 refuse_if_ambiguous(call, assembled, reason)
         return cls(call, trial, code[: len(subjects)], code[len(subjects) :])
 
+    @property
+    def cluster(self) -> Executor | None:
+        return self.call.arena.engine.venue.cluster
+
     async def run(self, work: Callable[[Leash], T]) -> T:
-        with self.trial.refusals():
+        with self.trial.refusals(), self.call.arena.engine.venue.refusals():
             return await self.call.arena.experiment(self.call.caller, work)
 
     def afford(self, name: str, asked: int | None, default: int, *, cost: int) -> int:

@@ -106,7 +106,7 @@ async def benchmark(call: Call, args: Benchmark) -> BenchmarkView:
     rounds = bench.rounds(args.rounds, trial.ruleset.rounds and BENCHMARK_ROUNDS, cost=matches)
     result = await bench.run(
         lambda leash: corewars.benchmark(
-            code, bench.opponents, rounds=rounds, seed=seed, progress=leash
+            code, bench.opponents, rounds=rounds, seed=seed, cluster=bench.cluster, progress=leash
         )
     )
     return reports.benchmark(trial, result, detail=args.detail)
@@ -125,7 +125,13 @@ async def compare(call: Call, args: Compare) -> ComparisonView:
     before, after = bench.subjects
     result = await bench.run(
         lambda leash: corewars.compare(
-            before, after, bench.opponents, max_rounds=most, seed=seed, progress=leash
+            before,
+            after,
+            bench.opponents,
+            max_rounds=most,
+            seed=seed,
+            cluster=bench.cluster,
+            progress=leash,
         )
     )
     return reports.comparison(bench.trial, result)
@@ -169,7 +175,13 @@ async def tune(call: Call, args: Tune) -> TuningView:
     ranges = {name: (v[0], v[1]) if len(v) == 2 else v for name, v in args.ranges.items()}
     result = await bench.run(
         lambda leash: corewars.tune(
-            bench.subjects[0], ranges, bench.opponents, budget=budget, seed=seed, progress=leash
+            bench.subjects[0],
+            ranges,
+            bench.opponents,
+            budget=budget,
+            seed=seed,
+            cluster=bench.cluster,
+            progress=leash,
         )
     )
     return reports.tuning(bench.trial, result, detail=args.detail)

@@ -64,6 +64,12 @@ class Queue:
             self._last_served[player_id] = next(self._turns)
             return ticket
 
+    def upcoming(self, player_id: int, limit: int) -> list[Match]:
+        """A player's next matches, short of their challenges. They stay in the queue."""
+        with self._changed:
+            tickets = heapq.nsmallest(limit, self._tickets.get(player_id, ()))
+        return [ticket.match for ticket in tickets if ticket.match and not ticket.is_challenge]
+
     def release(self, ticket: Ticket) -> None:
         with self._changed:
             self._playing.remove(ticket.player_id)

@@ -5,10 +5,12 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 import corewars
 
+from .. import metrics
 from ..errors import StorageError
 from ..store import entries, matches, season_turns, tournaments
 from ..store.database import Database
@@ -17,6 +19,7 @@ from ..text import quoted
 from .engine import Engine, Stopping
 from .queue import Queue, Ticket
 from .signals import Signals
+from .venue import ClusterDown
 from .writer import Writer
 
 log = logging.getLogger(__name__)
@@ -82,6 +85,7 @@ class Workers:
         with self._recording[ticket.player_id]:
             self._queue.release(ticket)
             ended = self._persist(lambda: self._record(ticket, match, outcome))
+        _report(match, outcome)
         self._signals.announce((Match, match.id))
         for entry_id in ended:
             self._signals.announce((Entry, entry_id))
@@ -103,15 +107,18 @@ class Workers:
 
         try:
             if match.kind is Kind.CHALLENGE:
-                return self._engine.observe(match, mark_running)[0]
-            return self._engine.play(match, mark_running)
+                return self._engine.observe(match, mark_running)
+            upcoming = partial(self._queue.upcoming, match.player_id)
+            return self._engine.play(match, mark_running, upcoming)
         except Stopping:
             raise
+        except ClusterDown as error:
+            return error.message
         except corewars.AssemblyError as error:
             name = quoted(error.origin or "a warrior")
             return f"{name} does not assemble with this match's values of ROUNDS and WARRIORS"
         except BaseException:  # A Rust panic is not an Exception.
-            log.exception("match %d failed", match.id)
+            log.exception("a match failed", extra={"match_id": match.id})
             return "the engine failed; the server's log has the cause"
 
     def _record(self, ticket: Ticket, played: Match, outcome: corewars.Match | str) -> list[int]:
@@ -158,3 +165,11 @@ class Workers:
                 log.exception("cannot update the queue; trying again in %d s", RETRY_SECONDS)
             if self._stopping.wait(RETRY_SECONDS):
                 raise Stopping
+
+
+def _report(match: Match, outcome: corewars.Match | str) -> None:
+    ending, rounds = ("failed", 0) if isinstance(outcome, str) else ("done", len(outcome.rounds))
+    metrics.MATCHES.labels(match.kind, ending).inc()
+    metrics.ROUNDS.inc(rounds)
+    fields = {"match_id": match.id, "kind": match.kind, "outcome": ending, "rounds": rounds}
+    log.debug("match", extra=fields)
