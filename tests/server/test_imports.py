@@ -2,11 +2,6 @@
 
 import pytest
 from server.harness import BOMBER, DUD, SITTER, refusal, tokens, variant
-from sqlalchemy import event
-
-from corewars_server.store import matches
-from corewars_server.store.database import Database
-from corewars_server.store.tables import Hill, Player, Warrior
 
 
 @pytest.fixture(scope="module")
@@ -79,19 +74,3 @@ def test_anyone_lists_matches_and_looks_up_a_player(server, alice, bob):
     place = {key: entry[key] for key in ("hill", "rank", "score", "warrior_id")}
     assert profile["seats"] == [place | {"name": "Seated"}]
     assert tokens(anyone.request("get_player", name="HOUSE").text) < 1000
-
-
-@pytest.mark.parametrize("table", [None, Player, Warrior, Hill])
-def test_a_page_of_matches_is_read_off_an_index(server, table):
-    database = Database(server.database)
-    with database.read() as session:
-        of, connection, sent = table and session.get(table, 2), session.connection(), []
-        event.listen(connection, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
-        matches.finished(session, of, 10, before_id=10**6)
-        sql, parameters = sent[0]
-        plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", parameters).all()
-    database.close()
-    (page,) = (id for id, _, _, step in plan if step.startswith("LIST SUBQUERY"))
-    steps = [step for _, parent, _, step in plan if parent == page]
-    assert steps[0].endswith(("id<?)", "rowid<?)")), steps
-    assert not any("ORDER BY" in step or step.startswith("SCAN") for step in steps), steps

@@ -8,6 +8,7 @@ import corewars
 from ..errors import Forbidden, Invalid
 from ..forensics.summary import Pattern, Summary
 from ..identity import Caller
+from ..store.scorelines import Scoreline
 from ..store.tables import Match, Outcomes, Ruleset, Status, Visibility, Warrior, rounds_or_all
 from ..store.warriors import assembled
 from ..text import clipped
@@ -135,16 +136,20 @@ class Gate:
             return f"engine version {match.engine_version} played this, so it cannot be replayed"
         return None
 
-    def brief(self, match: Match) -> MatchBrief:
-        done = match.status is Status.DONE
+    def brief(self, match: Match | Scoreline) -> MatchBrief:
+        line = Scoreline.of(match) if isinstance(match, Match) else match
+        done = line.status is Status.DONE
         return MatchBrief(
-            id=match.id,
-            status=match.status,
-            kind=match.kind,
-            ruleset=match.ruleset.name,
-            warriors=[self.ref(warrior) for warrior in match.warriors],
-            wins=[contestant.wins for contestant in match.contestants] if done else None,
-            ties=match.ties if done else None,
+            id=line.id,
+            status=line.status,
+            kind=line.kind,
+            ruleset=line.ruleset,
+            warriors=[
+                WarriorRef(id=side.warrior_id, name=side.name, player=side.player)
+                for side in line.sides
+            ],
+            wins=[side.wins for side in line.sides] if done else None,
+            ties=line.ties if done else None,
         )
 
     def wants_summaries(self, match: Match) -> bool:

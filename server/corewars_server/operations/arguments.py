@@ -17,6 +17,7 @@ from pydantic_core import PydanticCustomError
 import corewars
 
 from ..settings import MAX_ROUNDS, MAX_WAIT_SECONDS
+from ..store.scorelines import Scoreline
 from ..store.tables import Row
 
 # How long `challenge` and `enter_hill` wait, so that one call usually brings the result.
@@ -98,6 +99,6 @@ class Page(Arguments):
         default=None, description="The next_before_id of the previous page."
     )
 
-    def next_before_id(self, rows: Sequence[Row]) -> int | None:
+    def next_before_id(self, rows: Sequence[Row | Scoreline]) -> int | None:
         """`rows` were fetched with one more than `limit`, to tell whether a page follows."""
         return rows[self.limit - 1].id if len(rows) > self.limit else None

@@ -1,7 +1,7 @@
 """Hills: their standings, and entering them."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 from sqlmodel import Session
@@ -166,18 +166,20 @@ class ConfigureHill(Arguments):
 async def list_hills(call: Call, args: ListHills) -> Hills:
     """List the hills, with their rulesets, sizes and limits on entering."""
 
-    def listed(session: Session, hill: Hill) -> ListedHill:
-        view = ListedHill(**dict(hill_view(session, hill)))
+    def load(session: Session) -> Hills:
+        hills = every(session, Hill)
+        sizes = standings.headcounts(session, hills)
+        views = {hill.id: ListedHill(**_facts(hill, sizes[hill.id])) for hill in hills}
         if args.leaders:
-            table = standings.table(session, hill)
-            best = enumerate(table[: args.leaders], start=1)
-            view.leaders = [_standing(rank, row, detail=False) for rank, row in best]
-            view.title_match_id = standings.title_match_id(session, hill, table)
-        return view
+            tables = standings.tables(session, hills)
+            titles = standings.title_match_ids(session, hills, tables)
+            for id, view in views.items():
+                best = enumerate(tables[id][: args.leaders], start=1)
+                view.leaders = [_standing(rank, row, detail=False) for rank, row in best]
+                view.title_match_id = titles.get(id)
+        return Hills(hills=list(views.values()))
 
-    return await call.arena.read(
-        lambda session: Hills(hills=[listed(session, hill) for hill in every(session, Hill)])
-    )
+    return await call.arena.read(load)
 
 
 @operation("GET /api/hills/{hill}", ANYONE)
@@ -190,15 +192,16 @@ async def get_hill_standings(call: Call, args: GetStandings) -> Standings:
         table = standings.table(session, hill)
         rows = [_standing(rank, row, args.detail) for rank, row in enumerate(table, start=1)]
         if args.cross_table:
-            cells = standings.cross_table(session, hill)
+            cells = standings.cross_table(session, table)
             for row in rows:
                 met = [cells.get((row.warrior_id, other.warrior_id)) for other in rows]
                 row.against = [list(one.record) if one else None for one in met]
                 if args.detail:
                     row.match_ids = [one.match_id if one else None for one in met]
-        view = Standings(**dict(hill_view(session, hill)), standings=rows)
+        view = Standings(**_facts(hill, len(rows)), standings=rows)
         if args.detail:
-            view.title_match_id = standings.title_match_id(session, hill, table)
+            titles = standings.title_match_ids(session, [hill], {hill.id: table})
+            view.title_match_id = titles.get(hill.id)
         return view
 
     return await call.arena.read(load)
@@ -212,9 +215,13 @@ async def get_hill_history(call: Call, args: GetHistory) -> HillHistory:
     def load(session: Session) -> HillHistory:
         hill = by_name(session, Hill, args.hill)
         rows = entries.judged_on(session, hill, args.limit + 1, args.before_id)
+        evicted = entries.evicted_by(session, rows)
         return HillHistory(
             hill=hill.name,
-            entries=[_past_entry(call, session, row) for row in rows[: args.limit]],
+            entries=[
+                _past_entry(call, row, evicted.get(row.evicts_entry_id))
+                for row in rows[: args.limit]
+            ],
             next_before_id=args.next_before_id(rows),
         )
 
@@ -306,35 +313,38 @@ def in_one_core(size: int, *, melee: bool) -> int:
 
 
 def hill_view(session: Session, hill: Hill) -> HillView:
-    return HillView(
-        name=hill.name,
-        ruleset=hill.ruleset.name,
-        rounds=rounds_or_all(hill.rounds),
-        size=hill.size,
-        residents=len(standings.residents(session, hill)),
-        cooldown_seconds=hill.cooldown_seconds,
-        player_cap=hill.player_cap,
-        melee=hill.melee,
-    )
+    return HillView(**_facts(hill, standings.headcounts(session, [hill])[hill.id]))
+
+
+def _facts(hill: Hill, residents: int) -> dict[str, Any]:
+    return {
+        "name": hill.name,
+        "ruleset": hill.ruleset.name,
+        "rounds": rounds_or_all(hill.rounds),
+        "size": hill.size,
+        "residents": residents,
+        "cooldown_seconds": hill.cooldown_seconds,
+        "player_cap": hill.player_cap,
+        "melee": hill.melee,
+    }
 
 
 def _standing(rank: int, row: Standing, detail: bool) -> StandingView:
-    warrior = row.entry.warrior
+    entry = row.entry
     view = StandingView(
         rank=rank,
-        warrior_id=warrior.id,
-        name=warrior.name if detail else clipped(warrior.name, BRIEF_NAME_LENGTH),
-        player=warrior.player.name,
+        warrior_id=entry.warrior_id,
+        name=entry.name if detail else clipped(entry.name, BRIEF_NAME_LENGTH),
+        player=entry.player,
         score=row.score,
     )
     if detail:
-        view.author, view.entry_id, view.age = warrior.author, row.entry.id, row.entry.age
+        view.author, view.entry_id, view.age = entry.author, entry.id, entry.age
         view.wins, view.ties, view.losses = row.wins, row.ties, row.rounds - row.wins - row.ties
     return view
 
 
-def _past_entry(call: Call, session: Session, entry: Entry) -> PastEntry:
-    evicted = entry.evicts_entry_id
+def _past_entry(call: Call, entry: Entry, evicted: Entry | None) -> PastEntry:
     return PastEntry(
         entry_id=entry.id,
         at=entry.created_at.replace(microsecond=0),
@@ -342,7 +352,7 @@ def _past_entry(call: Call, session: Session, entry: Entry) -> PastEntry:
         verdict=entry.verdict,
         rank=entry.rank,
         resident=entry.seated,
-        evicted=_entrant(call, by_id(session, Entry, evicted)) if evicted else None,
+        evicted=_entrant(call, evicted) if evicted else None,
     )
 
 

@@ -10,8 +10,9 @@ import corewars
 from ..errors import Conflict, Invalid, NotFound
 from ..gate.trial import imposed_ruleset
 from ..settings import MAX_MATCH_CYCLES, MAX_ROUNDS
-from ..store import matches, players
+from ..store import matches, players, scorelines
 from ..store.lookup import by_id, by_name
+from ..store.scorelines import Scoreline
 from ..store.tables import Hill, Kind, Match, Outcomes, Player, Ruleset, Status, Warrior
 from ..views.stored import MatchBrief, MatchView, RoundView
 from .arguments import A_MOMENT, MAX_MELEE, Arguments, Id, Index, Name, Page, Rounds, Seed, Timeout
@@ -130,7 +131,7 @@ async def list_my_matches(call: Call, args: Page) -> Matches:
     """List the matches that your warriors have fought, as challenger or opponent, newest first,
     10 at a time by default."""
     rows = await call.arena.read(
-        lambda session: matches.of_player(
+        lambda session: scorelines.of_player(
             session, call.caller.player_id, args.limit + 1, args.before_id
         )
     )
@@ -143,7 +144,7 @@ async def list_matches(call: Call, args: ListMatches) -> Matches:
     if sum(one is not None for one in (args.player, args.warrior_id, args.hill)) > 1:
         raise Invalid("invalid_arguments", "give at most one of player, warrior_id and hill")
 
-    def load(session: Session) -> list[Match]:
+    def load(session: Session) -> list[Scoreline]:
         of: Player | Warrior | Hill | None = None
         if args.player is not None:
             of = players.get(session, args.player)
@@ -151,7 +152,7 @@ async def list_matches(call: Call, args: ListMatches) -> Matches:
             of = by_id(session, Warrior, args.warrior_id)
         elif args.hill is not None:
             of = by_name(session, Hill, args.hill)
-        return matches.finished(session, of, args.limit + 1, args.before_id)
+        return scorelines.finished(session, of, args.limit + 1, args.before_id)
 
     return _page(call, args, await call.arena.read(load))
 
@@ -215,7 +216,7 @@ def _rounds(asked: int | Literal["all"] | None, ruleset: Ruleset, warriors: int)
     return None if asked == "all" else asked or usual_rounds(ruleset, warriors)
 
 
-def _page(call: Call, args: Page, rows: list[Match]) -> Matches:
+def _page(call: Call, args: Page, rows: list[Scoreline]) -> Matches:
     return Matches(
         matches=[call.gate.brief(row) for row in rows[: args.limit]],
         next_before_id=args.next_before_id(rows),

@@ -7,8 +7,8 @@ from sqlmodel import Session
 
 from ..errors import NotFound
 from ..store import entries, ladder, players, standings, warriors
-from ..store.lookup import by_id, every
-from ..store.tables import Board, Player, Role, Ruleset, Warrior
+from ..store.lookup import by_id
+from ..store.tables import Board, Player, Role, Warrior
 from ..views.stored import optional
 from .arguments import Id, Name, Page
 from .registry import ANYONE, Call, operation
@@ -54,7 +54,6 @@ async def get_player(call: Call, args: GetPlayer) -> Profile:
                 raise NotFound("warrior_not_found", message)
             seats = [seat for seat in seats if seat.warrior_id == args.warrior_id]
             subject = Board.WARRIORS, str(args.warrior_id)
-        rated_in = [one for one in every(session, Ruleset) if ladder.find(session, one, *subject)]
         return Profile(
             **dict(page_of(args, rows)),
             name=player.name,
@@ -63,24 +62,25 @@ async def get_player(call: Call, args: GetPlayer) -> Profile:
             created_at=player.created_at,
             seats=seats[: args.limit],
             more_seats=len(seats[args.limit :]) or None,
-            rated_in=[ruleset.name for ruleset in rated_in],
+            rated_in=ladder.rated_in(session, *subject),
         )
 
     return await call.arena.read(load)
 
 
 def _seats(session: Session, player: Player) -> list[Seat]:
-    hills = {entry.hill_id: entry.hill for entry in entries.seats_of(session, player.id)}
+    hills = entries.hills_seating(session, player.id)
+    tables = standings.tables(session, hills) if hills else {}
     seats = [
         Seat(
             hill=hill.name,
             rank=rank,
             score=row.score,
             warrior_id=row.entry.warrior_id,
-            name=row.entry.warrior.name,
+            name=row.entry.name,
         )
-        for hill in hills.values()
-        for rank, row in enumerate(standings.table(session, hill), start=1)
+        for hill in hills
+        for rank, row in enumerate(tables[hill.id], start=1)
         if row.entry.player_id == player.id
     ]
     return sorted(seats, key=lambda seat: (seat.rank, seat.hill))

@@ -15,8 +15,9 @@ from ..errors import Invalid, NotFound
 from ..gate import live
 from ..settings import DEFAULT_RULESET, MAX_ENTRANTS, MAX_ROUNDS
 from ..store import tournaments
-from ..store.lookup import by_id, by_name
-from ..store.tables import Fixture, Phase, Ruleset, Status, Tournament, Warrior, rounds_or_all
+from ..store.lookup import by_id, by_name, newest
+from ..store.tables import Phase, Ruleset, Status, Tournament, Warrior, rounds_or_all
+from ..store.tournaments import Drawn
 from ..text import clipped, one_line
 from ..views.stored import WarriorRef, optional
 from .arguments import Arguments, Id, Name, Number, Page, Timeout
@@ -126,9 +127,10 @@ async def list_tournaments(call: Call, args: Page) -> Tournaments:
     """List tournaments, newest first. One whose status is open can be entered."""
 
     def load(session: Session) -> Tournaments:
-        rows = tournaments.newest(session, args.limit + 1, args.before_id)
+        rows = newest(session, Tournament, args.limit + 1, args.before_id)
+        entrants = tournaments.headcounts(session, rows)
         return Tournaments(
-            tournaments=[_brief(session, row) for row in rows[: args.limit]],
+            tournaments=[_with_entrants(row, entrants[row.id]) for row in rows[: args.limit]],
             next_before_id=args.next_before_id(rows),
         )
 
@@ -219,7 +221,7 @@ async def get_tournament(call: Call, args: GetTournament) -> TournamentView:
         table = brackets.standings(tournament.format, len(refs), tournaments.games(fixtures))
         shown = enumerate(table if args.detail else table[:BRIEF_STANDINGS], start=1)
         places = [_place(tournament, n, row, refs[row.entrant], args.detail) for n, row in shown]
-        view = TournamentView(**dict(_brief(session, tournament)), standings=places)
+        view = TournamentView(**dict(_with_entrants(tournament, len(refs))), standings=places)
         if args.stage:
             staged = [one for one in fixtures if one.stage == args.stage]
             view.games = [_game(call, tournament, one, refs, args.detail) for one in staged]
@@ -247,6 +249,10 @@ async def wait_for_tournament(call: Call, args: WaitForTournament) -> Tournament
 
 
 def _brief(session: Session, tournament: Tournament) -> TournamentBrief:
+    return _with_entrants(tournament, tournaments.headcounts(session, [tournament])[tournament.id])
+
+
+def _with_entrants(tournament: Tournament, entrants: int) -> TournamentBrief:
     view = TournamentBrief(
         id=tournament.id,
         name=tournament.name,
@@ -254,7 +260,7 @@ def _brief(session: Session, tournament: Tournament) -> TournamentBrief:
         ruleset=tournament.ruleset.name,
         rounds=rounds_or_all(tournament.rounds),
         status=tournament.status,
-        entrants=len(tournaments.field(session, tournament)),
+        entrants=entrants,
     )
     if tournament.stage:
         view.stage, view.stages = tournament.stage, brackets.stages(view.format, view.entrants)
@@ -281,7 +287,7 @@ def _place(
 
 
 def _game(
-    call: Call, tournament: Tournament, fixture: Fixture, refs: list[WarriorRef], detail: bool
+    call: Call, tournament: Tournament, fixture: Drawn, refs: list[WarriorRef], detail: bool
 ) -> GameView:
     entrants = (fixture.first, fixture.second)
     view = GameView(warrior_ids=[refs[one].id for one in entrants if one is not None])

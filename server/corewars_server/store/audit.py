@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlmodel import Session, col, delete, func, insert, select
 
+from .lookup import newest_ids
 from .tables import Player
 from .tables.audit import LoggedCall, Shelf
 
@@ -37,8 +38,7 @@ def newest(
     session: Session, limit: int, before_id: int | None, **equal: object
 ) -> Sequence[tuple[LoggedCall, str | None]]:
     """With each caller's name. A filter of None is no filter."""
-    filters = {column: value for column, value in equal.items() if value is not None}
-    query = select(LoggedCall, Player.name).filter_by(**filters).outerjoin(Player)
-    if before_id is not None:
-        query = query.where(before_id > _ID)
-    return session.exec(query.order_by(_ID.desc()).limit(limit)).all()
+    filters = [getattr(LoggedCall, name) == value for name, value in equal.items() if value]
+    page = _ID.in_(newest_ids(_ID, limit, before_id, *filters))
+    query = select(LoggedCall, Player.name).outerjoin(Player).where(page)
+    return session.exec(query.order_by(_ID.desc())).all()

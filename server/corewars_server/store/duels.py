@@ -2,11 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import cast
 
 from sqlalchemy import ColumnElement, true
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from corewars.internal.duel import DuelRules, Record
@@ -18,7 +19,7 @@ from ..settings import (
     MAX_BOTS_PER_PLAYER,
     MAX_RATED_PAIRINGS_PER_DAY,
 )
-from . import ratings
+from . import lookup, ratings
 from .lookup import by_id, count
 from .tables import Board, Bot, Duel, Duelist, DuelRecord, Status, now
 
@@ -63,6 +64,7 @@ def begin(
         ],
     )
     session.add(duel)
+    session.flush()
     return duel
 
 
@@ -126,12 +128,10 @@ def finish(session: Session, duel_id: int, record: Record) -> None:
         ratings.rate_duel(session, duel, _at_stake(session, duel))
 
 
-def void(session: Session, why: str, duel_id: int | None = None) -> None:
-    """End a running duel with no result; by default, all of them."""
-    query = select(Duel).filter_by(status=Status.RUNNING)
-    if duel_id is not None:
-        query = query.filter_by(id=duel_id)
-    for duel in session.exec(query).unique().all():
+def void(session: Session, why: str, which: Callable[[Duel], bool] | None = None) -> None:
+    """End running duels with no result; by default, all of them."""
+    running = session.exec(select(Duel).filter_by(status=Status.RUNNING)).unique().all()
+    for duel in filter(which, running):
         duel.status, duel.finished_at, duel.error, duel.rated = Status.ERROR, now(), why, False
 
 
@@ -152,12 +152,15 @@ def newest(
     player_id: int | None,
     bot_id: int | None,
 ) -> list[Duel]:
-    query = select(Duel)
-    if status is not None:
-        query = query.filter_by(status=status)
-    for column, id in ((Duelist.player_id, player_id), (Duelist.bot_id, bot_id)):
-        if id is not None:
-            query = query.where(col(Duel.id).in_(select(Duelist.duel_id).where(column == id)))
-    if before_id is not None:
-        query = query.where(Duel.id < before_id)
-    return list(session.exec(query.order_by(col(Duel.id).desc()).limit(limit)).unique())
+    keys = [(name, id) for name, id in (("bot_id", bot_id), ("player_id", player_id)) if id]
+    # The page is read off one index: that of a side, unless running duels, which are few, will do.
+    walked = keys.pop(0) if keys and status is not Status.RUNNING else None
+    tests = [col(Duel.sides).any(getattr(Duelist, name) == id) for name, id in keys]
+    stated = status is None or Duel.status == status
+    if walked is None:
+        return lookup.newest(session, Duel, limit, before_id, stated, *tests)
+    side = aliased(Duelist)
+    passes = select(Duel.id).where(Duel.id == side.duel_id, stated, *tests).correlate(side)
+    theirs = getattr(side, walked[0]) == walked[1], passes.scalar_subquery().is_not(None)
+    page = lookup.newest_ids(col(side.duel_id), limit, before_id, *theirs).distinct()
+    return lookup.newest(session, Duel, limit, None, col(Duel.id).in_(page))

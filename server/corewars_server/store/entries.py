@@ -11,8 +11,8 @@ from sqlmodel import Session, col, select
 from ..errors import Busy, Conflict
 from ..settings import MAX_PENDING_ENTRIES, MAX_PENDING_ENTRIES_PER_PLAYER
 from . import matches, standings
-from .lookup import by_id, count
-from .standings import Standing
+from .lookup import by_id, count, newest
+from .standings import Contender, Standing
 from .tables import PENDING, Entry, Hill, Kind, Match, Player, Role, Status, Verdict, Warrior, now
 
 _ALREADY_RESIDENT = "the same code is already on this hill"
@@ -21,23 +21,23 @@ _IS_PENDING = col(Entry.status).in_(PENDING)
 
 def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) -> None:
     """Refuse an entry that a player may not make now."""
-    mine = select(Entry).filter_by(player_id=player_id, hill_id=hill.id)
-    if twin := session.exec(mine.filter_by(hash=code_hash).where(_IS_PENDING)).first():
-        message = f"you have entered this code already: wait for entry {twin.id}"
-        raise Conflict("already_entered", message, entry_id=twin.id)
-    if last := session.exec(mine.order_by(col(Entry.id).desc()).limit(1)).first():
+    waiting = session.exec(
+        select(Entry.id, Entry.hill_id, Entry.hash).where(_IS_PENDING, Entry.player_id == player_id)
+    ).all()
+    if twin := next((id for id, *entered in waiting if entered == [hill.id, code_hash]), None):
+        message = f"you have entered this code already: wait for entry {twin}"
+        raise Conflict("already_entered", message, entry_id=twin)
+    mine = Entry.player_id == player_id, Entry.hill_id == hill.id
+    for last in newest(session, Entry, 1, None, *mine):
         elapsed = max(0.0, (now() - last.created_at).total_seconds())
         if (wait := math.ceil(hill.cooldown_seconds - elapsed)) > 0:
             message = f"you may enter this hill once every {hill.cooldown_seconds} s; wait {wait} s"
             raise Conflict("cooldown", message, retry_after=wait)
-    limit = MAX_PENDING_ENTRIES_PER_PLAYER
-    if count(session, Entry, _IS_PENDING, Entry.player_id == player_id) >= limit:
+    if len(waiting) >= (limit := MAX_PENDING_ENTRIES_PER_PLAYER):
         raise Busy("too_many_entries", f"you have {limit} unfinished entries", limit=limit)
     # A long import delays its own hill, and must not close the others.
-    importers = select(Player.id).where(Player.role == Role.IMPORTED)
-    if count(session, Entry, _IS_PENDING, col(Entry.player_id).not_in(importers)) >= (
-        limit := MAX_PENDING_ENTRIES
-    ):
+    role = select(Player.role).where(Player.id == Entry.player_id).scalar_subquery()
+    if count(session, Entry, _IS_PENDING, role != Role.IMPORTED) >= (limit := MAX_PENDING_ENTRIES):
         raise Busy("queue_full", f"{limit} entries are waiting", limit=limit, retry_after=5)
 
 
@@ -62,8 +62,11 @@ def made_by(session: Session, hill: Hill, player_id: int, hashes: list[str]) -> 
     return {entry.hash: entry for entry in session.exec(query.where(col(Entry.hash).in_(hashes)))}
 
 
-def seats_of(session: Session, player_id: int) -> list[Entry]:
-    return list(session.exec(select(Entry).filter_by(player_id=player_id, seated=True)))
+def hills_seating(session: Session, player_id: int) -> list[Hill]:
+    # By the seats, which are few, and not by the player, whose entries may be many.
+    seats = session.exec(select(Entry.hill_id, Entry.player_id).filter_by(seated=True))
+    ids = {hill_id for hill_id, holder in seats if holder == player_id}
+    return list(session.exec(select(Hill).where(col(Hill.id).in_(ids)))) if ids else []
 
 
 def add(session: Session, hill: Hill, warrior: Warrior, code_hash: str) -> int:
@@ -89,10 +92,14 @@ def pending_of(session: Session, player_id: int) -> list[int]:
 
 def judged_on(session: Session, hill: Hill, limit: int, before_id: int | None) -> list[Entry]:
     """Entries that have a verdict, newest first."""
-    query = select(Entry).filter_by(status=Status.DONE, hill_id=hill.id)
-    if before_id is not None:
-        query = query.where(Entry.id < before_id)
-    return list(session.exec(query.order_by(col(Entry.id).desc()).limit(limit)))
+    judged = Entry.status == Status.DONE, Entry.hill_id == hill.id
+    return newest(session, Entry, limit, before_id, *judged)
+
+
+def evicted_by(session: Session, entries: list[Entry]) -> dict[int | None, Entry]:
+    """By `evicts_entry_id`."""
+    ids = [entry.evicts_entry_id for entry in entries if entry.evicts_entry_id]
+    return {one.id: one for one in session.exec(select(Entry).where(col(Entry.id).in_(ids)))}
 
 
 def unplayed(session: Session, entry_id: int) -> int:
@@ -102,9 +109,8 @@ def unplayed(session: Session, entry_id: int) -> int:
 
 def advance(session: Session, hill_id: int) -> list[int]:
     """Take every step that is due on a hill, oldest entry first. Returns the entries that ended."""
-    oldest = select(Entry).where(_IS_PENDING, Entry.hill_id == hill_id).order_by(col(Entry.id))
     ended = []
-    while (entry := session.exec(oldest.limit(1)).first()) and not unplayed(session, entry.id):
+    while (entry := _oldest_pending(session, hill_id)) and not unplayed(session, entry.id):
         if entry.status is Status.QUEUED:
             _start(session, entry)
         elif failure := _first_failure(session, entry):
@@ -116,6 +122,15 @@ def advance(session: Session, hill_id: int) -> list[int]:
         if entry.status not in PENDING:
             ended.append(entry.id)
     return ended
+
+
+def _oldest_pending(session: Session, hill_id: int) -> Entry | None:
+    """Only the oldest runs. One status at a time, since then the index has them in order."""
+    for status in (Status.RUNNING, Status.QUEUED):
+        ids = select(Entry.id).filter_by(status=status, hill_id=hill_id).order_by(col(Entry.id))
+        if id := session.exec(ids.limit(1)).first():
+            return by_id(session, Entry, id)
+    return None
 
 
 def _start(session: Session, entry: Entry) -> None:
@@ -133,19 +148,21 @@ def _start(session: Session, entry: Entry) -> None:
 def _judge(session: Session, entry: Entry) -> None:
     table = standings.table(session, entry.hill, challenger=entry)
     dropped, reason = _who_must_go(table, entry)
-    if dropped is entry:
+    if dropped and dropped.id == entry.id:
         _place(entry, table)
         _conclude(entry, Verdict.REJECTED, reason)
         return
     entry.evicts_entry_id = dropped.id if dropped else None
     # Admission favours lucky seeds, so the standing is measured again on fresh ones.
     entry.stage = Kind.STANDING
-    staying = [row.entry for row in table if row.entry is not entry and row.entry is not dropped]
+    seated = {resident.id: resident for resident in standings.residents(session, entry.hill)}
+    absent = entry.id, entry.evicts_entry_id
+    staying = [seated[row.entry.id] for row in table if row.entry.id not in absent]
     rivals = [rival for rival in staying if entry.hill.melee or _counts(entry, rival)]
     _queue_set(session, entry, rivals)
 
 
-def _who_must_go(table: list[Standing], challenger: Entry) -> tuple[Entry | None, str | None]:
+def _who_must_go(table: list[Standing], challenger: Entry) -> tuple[Contender | None, str | None]:
     hill = challenger.hill
     own = [row.entry for row in table if row.entry.player_id == challenger.player_id]
     if len(own) > hill.player_cap and not challenger.warrior.player.is_exempt:
@@ -196,7 +213,7 @@ def _first_failure(session: Session, entry: Entry) -> str | None:
 
 def _place(entry: Entry, table: list[Standing]) -> None:
     for rank, row in enumerate(table, start=1):
-        if row.entry is entry:
+        if row.entry.id == entry.id:
             entry.rank, entry.score = rank, row.score
 
 

@@ -3,7 +3,7 @@
 from sqlmodel import Session, col, select
 
 from .lookup import by_name
-from .tables import Entry, Hill, Match, Outcomes, Ruleset
+from .tables import Hill, Match, Outcomes, Ruleset
 
 
 def page(
@@ -11,9 +11,7 @@ def page(
 ) -> list[Match]:
     query = select(Match).where(Match.id > after_id)
     if hill:
-        # Correlated, so that a page walks the ids in order instead of sorting the whole hill.
-        hill_id = select(Entry.hill_id).where(Entry.id == Match.entry_id).scalar_subquery()
-        query = query.where(hill_id == by_name(session, Hill, hill).id)
+        query = query.where(Match.hill_id == by_name(session, Hill, hill).id)
     if ruleset:
         query = query.where(Match.ruleset_id == by_name(session, Ruleset, ruleset).id)
     return list(session.exec(query.order_by(col(Match.id)).limit(size)).unique())

@@ -3,14 +3,22 @@
 A ruleset of None is the ladder of live duels.
 """
 
-from sqlalchemy import ColumnElement, literal, true, tuple_
+from sqlalchemy import ColumnElement, bindparam, literal, true, tuple_
 from sqlmodel import Session, col, select
 
 from . import bands
-from .lookup import count
+from .lookup import count, newest, newest_ids
 from .tables import Board, Bot, Rating, RatingChange, Ruleset
 
 _ORDER = (col(Rating.rating), col(Rating.id))
+_MET = (
+    RatingChange.rating_id == bindparam("rating"),
+    RatingChange.opponent_id == bindparam("opponent"),
+)
+# Built once, since rating one match runs it up to six times.
+_RECORD = select(RatingChange.wins, RatingChange.draws, RatingChange.losses).where(
+    RatingChange.id == newest_ids(col(RatingChange.id), 1, None, *_MET).scalar_subquery()
+)
 
 
 def key(ruleset: Ruleset | None) -> int | None:
@@ -20,6 +28,15 @@ def key(ruleset: Ruleset | None) -> int | None:
 def find(session: Session, ruleset: Ruleset | None, board: Board, subject: str) -> Rating | None:
     query = select(Rating).filter_by(ruleset_id=key(ruleset), board=board, subject=subject)
     return session.exec(query).first()
+
+
+def rated_in(session: Session, board: Board, subject: str) -> list[str]:
+    """The names of the rulesets."""
+    rating = select(Rating.id).filter_by(ruleset_id=Ruleset.id, board=board, subject=subject)
+    # Not `exists`, which PostgreSQL may answer for all rulesets at once by reading every rating.
+    rated = rating.scalar_subquery().is_not(None)
+    query = select(Ruleset.name).filter_by(listed=True).where(rated).order_by(col(Ruleset.id))
+    return list(session.exec(query))
 
 
 def best(
@@ -47,24 +64,17 @@ def rank(session: Session, rating: Rating) -> int:
 def history(
     session: Session, rating: Rating, opponent: Rating | None, limit: int, before_id: int | None
 ) -> list[RatingChange]:
-    query = select(RatingChange).filter_by(rating_id=rating.id)
-    if opponent is not None:
-        query = query.filter_by(opponent_id=opponent.id)
-    if before_id is not None:
-        query = query.where(RatingChange.id < before_id)
-    return list(session.exec(query.order_by(col(RatingChange.id).desc()).limit(limit)))
+    against = opponent is None or RatingChange.opponent_id == opponent.id
+    theirs = RatingChange.rating_id == rating.id
+    return newest(session, RatingChange, limit, before_id, theirs, against)
 
 
 def head_to_head(session: Session, rating: Rating, opponent: Rating) -> tuple[int, int, int]:
     """Games won, drawn and lost."""
     if not (rating.games and opponent.games):
         return 0, 0, 0
-    latest = (
-        select(RatingChange.wins, RatingChange.draws, RatingChange.losses)
-        .filter_by(rating_id=rating.id, opponent_id=opponent.id)
-        .order_by(col(RatingChange.id).desc())
-    )
-    return session.exec(latest.limit(1)).first() or (0, 0, 0)
+    latest = session.exec(_RECORD, params={"rating": rating.id, "opponent": opponent.id})
+    return latest.first() or (0, 0, 0)
 
 
 def _listed(board: Board) -> ColumnElement[bool]:

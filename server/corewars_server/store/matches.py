@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, select, update
-from sqlmodel.sql.expression import SelectOfScalar
 
 import corewars
 
@@ -14,11 +12,9 @@ from . import ratings
 from .tables import (
     PENDING,
     Contestant,
-    Hill,
     Kind,
     Match,
     Outcomes,
-    Player,
     Ruleset,
     Status,
     Warrior,
@@ -106,38 +102,3 @@ def outcomes(session: Session, match: Match) -> Outcomes | None:
 def of_entry(session: Session, entry_id: int) -> list[Match]:
     query = select(Match).where(Match.entry_id == entry_id).order_by(col(Match.id))
     return list(session.exec(query).unique())
-
-
-def of_player(session: Session, player_id: int, limit: int, before_id: int | None) -> list[Match]:
-    match_id = col(Contestant.match_id)
-    ids = select(match_id).where(Contestant.player_id == player_id).distinct()
-    return _newest(session, ids, match_id, limit, before_id)
-
-
-def finished(
-    session: Session, of: Player | Warrior | Hill | None, limit: int, before_id: int | None
-) -> list[Match]:
-    """Newest first. Each case walks one index backwards, and stops when the page is full."""
-    # Asked the other way round, a planner would take the index on status and sort every match.
-    ended = col(Match.status).not_in(PENDING)
-    if isinstance(of, Player | Warrior):
-        match_id = col(Contestant.match_id)
-        key = Contestant.player_id if isinstance(of, Player) else Contestant.warrior_id
-        ids = select(match_id).join(Match).where(key == of.id, ended).distinct()
-    else:
-        match_id = col(Match.id)
-        ids = select(match_id).where(ended, of is None or Match.hill_id == of.id)
-    return _newest(session, ids, match_id, limit, before_id)
-
-
-def _newest(
-    session: Session,
-    ids: SelectOfScalar[int],
-    match_id: Mapped[int],
-    limit: int,
-    before_id: int | None,
-) -> list[Match]:
-    if before_id is not None:
-        ids = ids.where(match_id < before_id)
-    page = col(Match.id).in_(ids.order_by(match_id.desc()).limit(limit))
-    return list(session.exec(select(Match).where(page).order_by(col(Match.id).desc())).unique())

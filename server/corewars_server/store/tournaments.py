@@ -4,25 +4,37 @@ A stage is paired in the transaction that records the last match of the one befo
 neither skip nor repeat it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from random import SystemRandom
+from typing import NamedTuple
 
 from sqlalchemy.orm.attributes import flag_modified
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from .. import brackets
 from ..errors import Conflict, NotFound
 from ..settings import MAX_ENTRANTS
-from . import matches
+from . import matches, scorelines
 from .lookup import by_id
+from .scorelines import Scoreline
 from .tables import PENDING, Fixture, Kind, Match, Phase, Registration, Status, Tournament, Warrior
 
 
-def newest(session: Session, limit: int, before_id: int | None) -> list[Tournament]:
-    query = select(Tournament).order_by(col(Tournament.id).desc()).limit(limit)
-    if before_id is not None:
-        query = query.where(Tournament.id < before_id)
-    return list(session.exec(query))
+class Drawn(NamedTuple):
+    """A fixture with its match's scoreline."""
+
+    stage: int
+    first: int
+    second: int | None
+    match: Scoreline | None
+
+
+def headcounts(session: Session, tournaments: Sequence[Tournament]) -> Counter[int]:
+    """How many each has, by its id."""
+    id = col(Registration.tournament_id)
+    query = select(id, func.count()).where(id.in_([one.id for one in tournaments])).group_by(id)
+    return Counter(dict(session.exec(query).all()))
 
 
 def field(session: Session, tournament: Tournament) -> list[Registration]:
@@ -31,12 +43,17 @@ def field(session: Session, tournament: Tournament) -> list[Registration]:
     return list(session.exec(query.order_by(col(Registration.draw), col(Registration.id))))
 
 
-def fixtures(session: Session, tournament: Tournament) -> list[Fixture]:
-    query = select(Fixture).filter_by(tournament_id=tournament.id).order_by(col(Fixture.id))
-    return list(session.exec(query).unique())
+def fixtures(session: Session, tournament: Tournament) -> list[Drawn]:
+    columns = Fixture.stage, Fixture.first, col(Fixture.second), col(Fixture.match_id)
+    query = select(*columns).filter_by(tournament_id=tournament.id)
+    drawn = session.exec(query.order_by(col(Fixture.id))).all()
+    lines = scorelines.with_ids(session, (id for *_, id in drawn if id))
+    return [
+        Drawn(stage, first, second, lines[id] if id else None) for stage, first, second, id in drawn
+    ]
 
 
-def games(fixtures: Sequence[Fixture]) -> list[brackets.Game]:
+def games(fixtures: Sequence[Drawn]) -> list[brackets.Game]:
     """The fixtures that have ended."""
     ended = []
     for fixture in fixtures:
@@ -44,7 +61,7 @@ def games(fixtures: Sequence[Fixture]) -> list[brackets.Game]:
         if match and match.status in PENDING:
             continue
         if match and match.status is Status.DONE:
-            scores = match.contestants[0].score, match.contestants[1].score
+            scores = match.sides[0].score, match.sides[1].score
         ended.append(brackets.Game(fixture.stage, fixture.first, fixture.second, scores))
     return ended
 

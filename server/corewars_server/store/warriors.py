@@ -10,7 +10,7 @@ import corewars
 from ..errors import Conflict
 from ..settings import MAX_WARRIORS_PER_PLAYER
 from ..text import one_line
-from .lookup import by_id, count
+from .lookup import by_id, count, newest
 from .tables import Player, Role, Ruleset, Warrior
 
 NAME_LENGTH = 64
@@ -40,10 +40,7 @@ def save(
 
 
 def owned_by(session: Session, player_id: int, limit: int, before_id: int | None) -> list[Warrior]:
-    query = select(Warrior).where(Warrior.player_id == player_id)
-    if before_id is not None:
-        query = query.where(Warrior.id < before_id)
-    return list(session.exec(query.order_by(col(Warrior.id).desc()).limit(limit)))
+    return newest(session, Warrior, limit, before_id, Warrior.player_id == player_id)
 
 
 def of_house(session: Session, ruleset: Ruleset) -> list[Warrior]:
