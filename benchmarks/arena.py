@@ -28,19 +28,29 @@ class Arena:
 
 @contextmanager
 def arena(*options: str) -> Iterator[Arena]:
+    with data_folder() as data, served(data, *options) as server:
+        yield server
+
+
+@contextmanager
+def data_folder() -> Iterator[Path]:
     # Not in /tmp, which may be memory: a disk sync is part of what is measured.
     with TemporaryDirectory(dir=".", prefix="corewars-data-") as folder:
-        data = Path(folder)
-        command = [COREWARS, "serve", "--data", folder, "--port", "0", *options]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
-            try:
-                while not (data / "server.url").exists():
-                    if server.poll() is not None:
-                        raise SystemExit("the server did not start")
-                    time.sleep(0.05)
-                url = (data / "server.url").read_text().strip()
-                token = (data / "admin.token").read_text().strip()
-                with corewars.Client(url, token) as admin:
-                    yield Arena(url, data, server.pid, admin)
-            finally:
-                server.terminate()
+        yield Path(folder)
+
+
+@contextmanager
+def served(data: Path, *options: str) -> Iterator[Arena]:
+    command = [COREWARS, "serve", "--data", str(data), "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+        try:
+            while not (data / "server.url").exists():
+                if server.poll() is not None:
+                    raise SystemExit("the server did not start")
+                time.sleep(0.05)
+            url = (data / "server.url").read_text().strip()
+            token = (data / "admin.token").read_text().strip()
+            with corewars.Client(url, token) as admin:
+                yield Arena(url, data, server.pid, admin)
+        finally:
+            server.terminate()
