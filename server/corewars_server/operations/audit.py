@@ -8,30 +8,13 @@ from pydantic import BaseModel, Field
 from sqlmodel import Session
 
 from ..errors import Invalid
-from ..runner.audit import UNKNOWN
 from ..store import audit, players
 from ..store.tables import Role
 from ..store.tables.audit import Outcome
 from ..text import quoted
 from ..views.stored import optional
 from .arguments import Name, Number, Page
-from .registry import ADMINS, REGISTRY, Call, operation
-
-# What the transports log, beside the registry's operations.
-OTHER_CALLS = (
-    "replay_round",
-    "film_round",
-    "film_trial",
-    "export_matches",
-    "get_duel_scenes",
-    "export_duel",
-    "export_season",
-    "live_feed",
-    "duel_socket",
-    "oauth_consent",
-    "mcp",
-    UNKNOWN,
-)
+from .registry import ADMINS, AUDITED, Call, operation
 
 
 class GetAuditLog(Page):
@@ -64,12 +47,6 @@ class AuditLog(BaseModel):
 async def get_audit_log(call: Call, args: GetAuditLog) -> AuditLog:
     """List calls, newest first: who made each, whether it was accepted or refused, and how long
     it took. Arguments are not logged."""
-    known = [*REGISTRY, *OTHER_CALLS]
-    if args.operation and args.operation not in known:
-        hint = "".join(
-            f"; did you mean {one}?" for one in get_close_matches(args.operation, known, 1)
-        )
-        raise Invalid("invalid_arguments", f"there is no operation {quoted(args.operation)}{hint}")
 
     def load(session: Session) -> AuditLog:
         rows = audit.newest(
@@ -89,4 +66,10 @@ async def get_audit_log(call: Call, args: GetAuditLog) -> AuditLog:
         )
 
     await call.arena.audit.flush()
-    return await call.arena.read(load)
+    page = await call.arena.read(load)
+    # A server on stdio has no HTTP routes, but its log may have their calls.
+    if args.operation and args.operation not in AUDITED and not page.calls:
+        close = get_close_matches(args.operation, AUDITED, 1)
+        hint = "".join(f"; did you mean {one}?" for one in close)
+        raise Invalid("invalid_arguments", f"there is no operation {quoted(args.operation)}{hint}")
+    return page

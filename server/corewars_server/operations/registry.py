@@ -14,7 +14,8 @@ from ..errors import ArenaError, Forbidden, Invalid, Unauthorized
 from ..gate import Gate
 from ..gate.replays import Sealer
 from ..gate.trial import Fighter, Trial
-from ..identity import SPECTATOR, Caller
+from ..identity import CALLER, SPECTATOR, Caller
+from ..runner.audit import UNKNOWN
 from ..store.receipts import ATTEMPT, Attempt
 from ..store.tables import SEAT_ROLES, Role, Ruleset
 from ..text import one_line, quoted
@@ -30,6 +31,15 @@ MAX_PROBLEMS_LISTED = 10
 # An argument of every operation that changes something. No handler sees it.
 IDEMPOTENCY_KEY = "idempotency_key"
 KEY: TypeAdapter[str] = TypeAdapter(Annotated[str, Field(pattern=r"^[ -~]{1,255}$")])
+
+# Every name under which a call is logged.
+AUDITED = {UNKNOWN}
+
+
+def audited(name: str) -> str:
+    """Declare the name under which a transport logs what is not an `Operation`."""
+    AUDITED.add(name)
+    return name
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,9 @@ class Operation:
     read_only: bool
     # The roles in whose list of MCP tools it stands.
     offered_to: frozenset[Role] = frozenset()
+
+    def __post_init__(self) -> None:
+        audited(self.name)
 
 
 REGISTRY: dict[str, Operation] = {}
@@ -123,6 +136,7 @@ async def invoke(
             _authorise(operation, caller, trusted=arena.settings.trusted)
             key = None if operation.read_only else _key(arguments.pop(IDEMPOTENCY_KEY, None))
             args = _validate(operation, arguments)
+            CALLER.set(caller)
             with arena.open_call(caller):
                 if key is None:
                     return await operation.handler(Call(arena, caller), args)

@@ -12,6 +12,7 @@ from starlette.responses import RedirectResponse, Response
 from ...arena import Arena
 from ...errors import Unauthorized
 from ...identity import SPECTATOR, Caller
+from ...operations.registry import audited
 from ...store import grants, players
 from ...store.lookup import by_id
 from ...store.tables import Player, Token
@@ -20,6 +21,7 @@ from .discovery import is_our_resource, issuer_of
 from .pending import CONSENT_PATH, Notary, Pending
 from .provider import Provider
 
+OPERATION = audited("oauth_consent")
 _TERMS = {"code_challenge", "redirect_uri", "redirect_uri_provided_explicitly"}
 
 
@@ -61,7 +63,7 @@ class Consent:
 
     async def _allow(self, pending: Pending, secret: str) -> str:
         """Only a player's own token will do, so no grant can beget another."""
-        with self._arena.audit.call("oauth_consent", SPECTATOR, changes=True) as note:
+        with self._arena.audit.call(OPERATION, SPECTATOR, changes=True) as note:
             token, note.caller = await self._arena.read(lambda session: _own(session, secret))
             terms = pending.model_dump(mode="json", include=_TERMS)
             return await self._arena.write(
