@@ -6,6 +6,7 @@ import re
 import socket
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -67,6 +68,20 @@ def test_an_agent_reads_the_rules_sleeps_until_contact_and_shoots(alice):
     results, calls = asyncio.run(play())
     assert [": win by elimination" in result for result in results] == [True, True]
     assert calls < 12
+
+
+def test_a_refused_join_keeps_the_seat_that_waits(server, alice):
+    def waiting():
+        return alice.observe_duel(timeout=0)["status"] == "waiting"
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(alice.join_duel, source=IMP, opponent="self")
+        server.until(waiting)
+        assert "start of its Redcode" in refusal(alice.join_duel, source="what 1").message
+        assert waiting()
+        alice.join_duel(source=IMP, opponent="idle")
+    assert refusal(alice.join_duel, source=IMP).code == "already_playing"
+    assert len(finish(alice)["results"]) == 2
 
 
 def test_orders_refusals_retries_and_looking_closer(server, alice, bob):

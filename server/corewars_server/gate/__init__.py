@@ -8,7 +8,13 @@ puts source, a hash, a seed, an address, forensics or an assembler's message int
     replays     handles that name a round and keep its seed secret
     reports     the views of the workbench's results
     steps       the view of a trace
+    streams     a replay, frame by frame; film, a reel at a time
+    export      a match as it is downloaded
+    live        the live feed's events, as a spectator may see them
+    duels       a duel, while it runs and afterwards
     bots        a hosted bot's source and output
+    seasons     a season without what is sealed; diplomacy, what a contender has bought
+    mistakes    the assembler's errors, where the rules cannot be chosen
 """
 
 from .stored import Gate

@@ -51,9 +51,11 @@ async def upload_bot(call: Call, args: UploadBot) -> UploadedBot:
         return UploadedBot(**dict(gate.brief(session, bot)), created=found is None)
 
     async def store_and_play() -> UploadedBot:
-        uploaded = await arena.write(store)
-        arena.host.wake()
-        return uploaded
+        try:
+            return await arena.write(store)
+        finally:
+            # Even a write that seemed to fail may have landed.
+            arena.host.wake()
 
     # The write outlasts a caller who hangs up, so the ladder must hear of it all the same.
     return await asyncio.shield(store_and_play())

@@ -1,23 +1,18 @@
 """Playing a duel by calls, as an LLM agent does. A player has one such seat at a time."""
 
-import asyncio
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import takewhile
 from string import Template
-from typing import Annotated, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Annotated
 
 from pydantic import Field
 
 from corewars.internal.duel import Action, End
 
-from ..arena import Arena
 from ..errors import Conflict, Invalid
-from ..runner.agents import AgentSeat, Orders
-from ..runner.duels import Entrant, Terms
+from ..runner.agents import Orders
+from ..runner.duels import Terms
 from ..runner.pairing import RULES
 from ..settings import HOUSE_BOT_AFTER_SECONDS, MAX_DUEL_DEADLINE_MS
 from ..store.receipts import ATTEMPT
@@ -27,8 +22,6 @@ from .arguments import A_MOMENT, Arguments, Id, Index, Name, Number, Seed, Text,
 from .registry import PLAYERS, Call, operation
 from .warriors import check_size
 
-# What an agent is called on the ladder, beside its player's name.
-BOT_NAME = "agent"
 # How long a call waits for a rival that is thinking.
 WAIT_SECONDS = 30
 MAX_REFUSALS_LISTED = 5
@@ -36,22 +29,6 @@ FORMS = "write CELL INSTRUCTION, spawn CELL, redirect PROCESS CELL or end PROCES
 PRIMER = Template(
     files("corewars_server").joinpath("primers", "duel.md").read_text(encoding="utf-8")
 ).substitute(RULES.to_dict())
-
-
-class _Place(NamedTuple):
-    seat: AgentSeat
-    entrant: Entrant
-
-
-@dataclass
-class _Agent:
-    # Outlasts its games, so that an agent that comes back learns how they ended.
-    place: _Place | None = None
-    # Or two calls at once could each get a seat, and one be out of reach.
-    joining: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-_AGENTS: WeakKeyDictionary[Arena, defaultdict[int, _Agent]] = WeakKeyDictionary()
 
 
 class JoinDuel(Arguments):
@@ -92,11 +69,12 @@ async def join_duel(call: Call, args: JoinDuel) -> Briefing:
     minutes a turn. Rated, unless you name an opponent; seed and deadline_ms need one. Call
     observe_duel first for the rules."""
     check_size(args.source)
-    agent, attempt = _agent(call), ATTEMPT.get()
-    async with agent.joining:
+    agents, attempt = call.arena.agents, ATTEMPT.get()
+    async with agents.joining(call.caller):
         receipt = None if attempt is None else await call.arena.read(attempt.receipt)
         if receipt is None:
-            agent.place = await _take_seat(call, args)
+            terms = Terms(clock="slow", **args.model_dump(exclude={"source"}))
+            await agents.join(call.caller, args.source, terms)
     briefing = await _briefing(call, A_MOMENT)
     briefing.rules = PRIMER
     return briefing
@@ -111,7 +89,7 @@ async def give_orders(call: Call, args: GiveOrders) -> Briefing:
     orders = Orders(
         args.duel_id, args.tick, args.orders, actions, args.sleep_until_contact, args.skip_ticks
     )
-    place = _agent(call).place
+    place = call.arena.agents.place(call.caller)
     if place is None:
         raise Conflict("not_playing", "you are in no duel: call join_duel")
     seat, entrant = place
@@ -139,26 +117,8 @@ async def observe_duel(call: Call, args: ObserveDuel) -> Briefing:
     return briefing
 
 
-def _agent(call: Call) -> _Agent:
-    return _AGENTS.setdefault(call.arena, defaultdict(_Agent))[call.caller.player_id]
-
-
-async def _take_seat(call: Call, args: JoinDuel) -> _Place:
-    """A seat that still waits for a rival gives way to the new one."""
-    lobby, seat = call.arena.lobby, AgentSeat()
-    if old := _agent(call).place:
-        if not old.entrant.duel_ids:
-            lobby.withdraw(old.entrant)
-        if not old.entrant.done.done():
-            raise Conflict("already_playing", "finish your duel first: call observe_duel")
-    terms = Terms(clock="slow", **args.model_dump(exclude={"source"}))
-    entrant = await lobby.enter(call.caller, seat, BOT_NAME, args.source, terms)
-    entrant.done.add_done_callback(lambda _: seat.close())
-    return _Place(seat, entrant)
-
-
 async def _briefing(call: Call, timeout: float, window: range | None = None) -> Briefing:
-    place = _agent(call).place
+    place = call.arena.agents.place(call.caller)
     if place is None:
         return Briefing(status="over", note="You are in no duel.")
     seat, entrant = place

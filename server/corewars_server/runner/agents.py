@@ -3,12 +3,19 @@
 import asyncio
 import json
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from corewars.internal.duel import VERSION, Act, Action, End, Game, Pass, encode
 
+from ..errors import Conflict
+from ..identity import Caller
+from .duels import Entrant, Lobby, Terms
+
+# What an agent is called on the ladder, beside its player's name.
+BOT_NAME = "agent"
 # After this many missed deadlines in a row, nobody is kept waiting for the agent.
 PATIENCE = 2
 
@@ -125,6 +132,42 @@ class AgentSeat:
             if not self.closed:
                 self._ready.clear()
             raise
+
+
+class Place(NamedTuple):
+    seat: AgentSeat
+    entrant: Entrant
+
+
+class Agents:
+    """Each player's one seat. It outlasts its games, so that an agent learns how they ended."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+        self._places: dict[int, Place] = {}
+        self._joining: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def place(self, caller: Caller) -> Place | None:
+        return self._places.get(caller.player_id)
+
+    def joining(self, caller: Caller) -> asyncio.Lock:
+        """Hold this to `join`, or two calls could each get a seat, and one be out of reach."""
+        return self._joining[caller.player_id]
+
+    async def join(self, caller: Caller, source: str, terms: Terms) -> None:
+        """A seat that still waits for a rival gives way to the new one, unless that is refused."""
+        seat, old = AgentSeat(), self.place(caller)
+
+        def give_way() -> None:
+            if old is None or old.entrant.done.done():
+                return
+            if not self._lobby.is_waiting(old.entrant):
+                raise Conflict("already_playing", "finish your duel first: call observe_duel")
+            self._lobby.withdraw(old.entrant)
+
+        entrant = await self._lobby.enter(caller, seat, BOT_NAME, source, terms, give_way)
+        entrant.done.add_done_callback(lambda _: seat.close())
+        self._places[caller.player_id] = Place(seat, entrant)
 
 
 def _signs(game: Game) -> list[str]:

@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field
 import corewars
 from corewars.internal.duel import Clock, Seat
 
-from ..errors import ArenaError, Busy, Invalid, NotFound, Unavailable
-from ..gate import Gate
+from ..errors import ArenaError, Busy, Invalid, NotFound, StorageError, Unavailable
+from ..gate import Gate, mistakes
 from ..identity import Caller
 from ..settings import (
     HOUSE_BOT_AFTER_SECONDS,
@@ -28,7 +28,7 @@ from ..store import duels
 from ..store.warriors import NAME_LENGTH
 from ..text import one_line, quoted
 from . import house_bots
-from .pairing import RULES, Contender, play_pairing
+from .pairing import RULES, Contender, Games
 from .writer import Transaction
 
 log = logging.getLogger(__name__)
@@ -92,6 +92,7 @@ class Entrant(Contender):
 class Lobby:
     def __init__(self, write: Transaction, compute: Compute) -> None:
         self._write, self._compute = write, compute
+        self._games = Games(write, hosted=False)
         self._entrants: list[Entrant] = []
         # Oldest first, each with the call that brings in a house bot.
         self._waiting: dict[Entrant, asyncio.TimerHandle | None] = {}
@@ -99,9 +100,18 @@ class Lobby:
         self._stopped = False
 
     async def enter(
-        self, caller: Caller, seat: Seat, name: str, warrior: str, terms: Terms
+        self,
+        caller: Caller,
+        seat: Seat,
+        name: str,
+        warrior: str,
+        terms: Terms,
+        on_admission: Callable[[], None] = lambda: None,
     ) -> Entrant:
-        """Queue a bot for one pairing. Its seat then gets every message of every game."""
+        """Queue a bot for one pairing. Its seat then gets every message of every game.
+
+        `on_admission` is called once the bot has passed every check, and may still refuse it.
+        """
         _check(terms)
         if not (name := one_line(name, NAME_LENGTH)):
             raise Invalid("invalid_name", "a bot needs a name")
@@ -110,6 +120,7 @@ class Lobby:
         bot_id = await self._write(lambda session: duels.bot_id(session, caller.player_id, name))
         # Others may have come in meanwhile.
         self._check_room(caller)
+        on_admission()
         entrant = Entrant(
             bot_id=bot_id,
             warrior=code,
@@ -143,6 +154,7 @@ class Lobby:
 
     async def close(self) -> None:
         await asyncio.gather(*self._pairings, return_exceptions=True)
+        await self._games.close()
 
     def _check_room(self, caller: Caller) -> None:
         if self._stopped:
@@ -172,20 +184,22 @@ class Lobby:
         pairing.add_done_callback(self._pairings.discard)
 
     async def _play(self, entrants: Sequence[Entrant]) -> None:
-        terms, failure = entrants[0].terms, None
+        terms = entrants[0].terms
+        failure: ArenaError | None = None
         contenders: list[Contender] = [*entrants]
         try:
             if len(contenders) == 1:
                 name = terms.opponent or secrets.choice(house_bots.names())
                 contenders.append(await house_bots.contender(self._write, name))
-            await play_pairing(
-                self._write,
+            await self._games.pairing(
                 contenders,
                 Clock.lockstep(terms.deadline_ms) if terms.deadline_ms else CLOCKS[terms.clock],
                 games=terms.games,
                 seed=terms.seed,
                 rated=terms.opponent is None,
             )
+        except StorageError as error:
+            failure = Unavailable(error.code, f"the game is void: {error.message}")
         except Exception:
             log.exception("a duel failed")
             failure = ArenaError("internal_error", "the server failed, so the game is void")
@@ -230,7 +244,8 @@ def assemble_warrior(caller: Caller, source: str) -> corewars.Warrior:
     try:
         return corewars.assemble(source, rules=RULES.engine)
     except corewars.AssemblyError as error:
-        raise Gate(caller).assembly_error(error, "the warrior does not assemble") from None
+        lead = "the warrior does not assemble (lines count from the start of its Redcode)"
+        raise mistakes.refusal(Gate(caller), error, lead) from None
 
 
 def _shutting_down() -> ArenaError:

@@ -22,9 +22,10 @@ from ..store.warriors import NAME_LENGTH, assembled
 from ..text import abridged, one_line, printable
 from . import house_bots
 from .duels import Compute, assemble_warrior
-from .pairing import RULES, Contender, play_game, secret_seed
+from .pairing import RULES, Contender, Games
 from .queue import Queue
 from .quota import Rate
+from .setbacks import pause_after
 from .writer import Transaction
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,6 @@ T = TypeVar("T")
 # What tracebacks call a bot's source.
 FILENAME = "bot.py"
 SPARRING_PARTNER = "idle"
-RETRY_SECONDS = 10
 _MESSAGE_CHARACTERS = 4000
 
 
@@ -60,6 +60,7 @@ class Host:
         self, read: Transaction, write: Transaction, compute: Compute, queue: Queue
     ) -> None:
         self._read, self._write, self._compute, self._queue = read, write, compute, queue
+        self._games = Games(write, hosted=True)
         self._workers = sandbox.Workers()
         self._building: asyncio.Task[None] | None = None
         self._uploads = Rate("uploads", per_minute=MAX_UPLOADS_PER_MINUTE)
@@ -85,6 +86,7 @@ class Host:
 
     async def close(self) -> None:
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._games.close()
         await self._workers.close()
 
     def admit(self, caller: Caller) -> None:
@@ -150,19 +152,20 @@ class Host:
             self._news.clear()
             try:
                 await self._play_what_is_due()
-            except Exception:
-                log.exception("the hosted ladder failed; trying again in %d s", RETRY_SECONDS)
-                await asyncio.sleep(RETRY_SECONDS)
+            except Exception as error:
+                await asyncio.sleep(pause_after(error, "play the hosted ladder"))
             else:
                 await self._news.wait()
 
     async def _play_what_is_due(self) -> None:
+        """Until no game is, or a new bot calls for a new schedule."""
         if not await self._read(matchmaking.any_active):
             return
         house_ids = [await house_bots.bot_id(self._write, name) for name in house_bots.names()]
-        while True:
+        schedule = await self._read(partial(matchmaking.Schedule, house_ids=house_ids))
+        while not self._news.is_set():
             await self._give_way()
-            meeting = await self._read(partial(matchmaking.next_meeting, house_ids=house_ids))
+            meeting = await self._read(schedule.next)
             if meeting is None:
                 return
             first_leg = meeting.first_leg or await self._play(meeting.bots, None)
@@ -175,15 +178,13 @@ class Host:
     async def _play(self, pair: Sequence[Bot], first_leg: Duel | None) -> Duel:
         async with AsyncExitStack() as seats:
             contenders = [await seats.enter_async_context(self._contender(bot)) for bot in pair]
-            return await play_game(
-                self._write,
+            return await self._games.game(
                 contenders,
                 sandbox.CLOCK,
-                secret_seed(),
+                corewars.random_seed(),
                 side=int(first_leg is not None),
                 first_leg=first_leg,
                 rated=True,
-                hosted=True,
             )
 
     @asynccontextmanager

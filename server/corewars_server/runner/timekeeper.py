@@ -1,18 +1,16 @@
-"""Closes seasons' windows on time. The deadlines are in the database, so a restart loses none."""
+"""Keeps seasons' deadlines. They are in the database, so a restart loses none."""
 
 import asyncio
-import logging
 from contextlib import suppress
 from functools import partial
 
+from ..errors import StorageError
 from ..seasons import turns
 from ..store import season_turns
 from ..store.tables import now
+from .setbacks import pause_after
 from .signals import ANY_SEASON, Signals
-from .workers import RETRY_SECONDS
 from .writer import Transaction
-
-log = logging.getLogger(__name__)
 
 
 class Timekeeper:
@@ -20,6 +18,7 @@ class Timekeeper:
         self._read = read
         self._write = write
         self._signals = signals
+        self._after_outage = False
 
     async def resume(self) -> None:
         for season_id in await self._read(season_turns.on_the_clock):
@@ -31,13 +30,17 @@ class Timekeeper:
             with self._signals.watch(ANY_SEASON) as changed, suppress(TimeoutError):
                 try:
                     pause = await self._tick()
-                except Exception:
-                    log.exception("cannot close a window; trying again in %d s", RETRY_SECONDS)
-                    pause = RETRY_SECONDS
+                except Exception as error:
+                    self._after_outage |= isinstance(error, StorageError)
+                    pause = pause_after(error, "keep a season's deadline")
                 await asyncio.wait_for(changed.wait(), pause)
 
     async def _tick(self) -> float | None:
         """Deal with what is due, and give the seconds until anything else is."""
+        if self._after_outage:
+            # No seat could act either.
+            await self.resume()
+            self._after_outage = False
         deadline = await self._read(season_turns.next_deadline)
         if deadline is None:
             return None

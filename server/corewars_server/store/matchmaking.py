@@ -1,10 +1,11 @@
 """Which hosted bots meet next. It follows from the stored games, so a restart loses nothing."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from sqlalchemy import true
+from sqlalchemy import ColumnElement, true
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
@@ -27,25 +28,70 @@ def any_active(session: Session) -> bool:
     return count(session, Bot, ACTIVE) > 0
 
 
-def next_meeting(session: Session, house_ids: Sequence[int]) -> Meeting | None:
-    """The pair that has met least, and of those the most uncertain. None if no game is due."""
-    in_play = ~col(Bot.retired) & (ACTIVE | col(Bot.id).in_(house_ids))
-    query = select(Bot.id, Bot.player_id, Rating.sigma).outerjoin(Rating).where(in_play)
-    field = [
-        (id, player_id, sigma or Skill().sigma)
-        for id, player_id, sigma in session.exec(query.order_by(col(Bot.id)))
-    ]
-    played = _played(session)
-    due = []
-    for (one, owner, sigma), (other, rival, rivals_sigma) in combinations(field, 2):
-        games, last_id = played.get((one, other), (0, 0))
-        if games % 2:
-            first_leg = by_id(session, Duel, last_id)
-            return Meeting([side.bot for side in first_leg.sides], first_leg)
-        settled = max(sigma, rivals_sigma) < SETTLED_SIGMA
-        if owner != rival and games < HOSTED_GAMES_PER_PAIR and not settled:
-            due.append((games, -sigma - rivals_sigma, one, other))
-    return Meeting([by_id(session, Bot, id) for id in min(due)[2:]], None) if due else None
+class _Pair(NamedTuple):
+    """The least comes first."""
+
+    games: int
+    certainty: float
+    bot_ids: tuple[int, int]
+
+
+class Schedule:
+    """The games that are due among the bots in play. Make another when a bot joins them.
+
+    The stored games are counted once, here. It takes each meeting that it gives to be played.
+    """
+
+    def __init__(self, session: Session, house_ids: Sequence[int]) -> None:
+        in_play = ~col(Bot.retired) & (ACTIVE | col(Bot.id).in_(house_ids))
+        query = select(Bot.id, Bot.player_id).where(in_play).order_by(col(Bot.id))
+        owners = dict(session.exec(query).all())
+        self._sigmas = _sigmas(session, in_play)
+        self._last_met: tuple[int, ...] = ()
+        self._cut_short: list[int] = []
+        self._pairs: list[_Pair] = []
+        played = _played(session)
+        for one, other in combinations(owners, 2):
+            games, last_id = played.get((one, other), (0, 0))
+            if games % 2:
+                self._cut_short.append(last_id)
+            if owners[one] != owners[other]:
+                self._add(games + games % 2, (one, other))
+
+    def next(self, session: Session) -> Meeting | None:
+        """The pair that has met least, and of those the most uncertain. None if no game is due."""
+        self._sigmas |= _sigmas(session, col(Bot.id).in_(self._last_met))
+        for meeting in self._meetings(session):
+            if not any(bot.retired for bot in meeting.bots):
+                self._last_met = tuple(bot.id for bot in meeting.bots)
+                return meeting
+        return None
+
+    def _meetings(self, session: Session) -> Iterator[Meeting]:
+        while self._cut_short:
+            first_leg = by_id(session, Duel, self._cut_short.pop())
+            yield Meeting([side.bot for side in first_leg.sides], first_leg)
+        while self._pairs:
+            games, certainty, bot_ids = heapq.heappop(self._pairs)
+            # A game makes its bots more certain, so their other pairs can only move back.
+            if certainty != self._certainty(bot_ids):
+                self._add(games, bot_ids)
+            else:
+                self._add(games + 2, bot_ids)
+                yield Meeting([by_id(session, Bot, id) for id in bot_ids], None)
+
+    def _add(self, games: int, bot_ids: tuple[int, int]) -> None:
+        settled = all(self._sigmas[id] < SETTLED_SIGMA for id in bot_ids)
+        if games < HOSTED_GAMES_PER_PAIR and not settled:
+            heapq.heappush(self._pairs, _Pair(games, self._certainty(bot_ids), bot_ids))
+
+    def _certainty(self, bot_ids: tuple[int, int]) -> float:
+        return -sum(self._sigmas[id] for id in bot_ids)
+
+
+def _sigmas(session: Session, which: ColumnElement[bool]) -> dict[int, float]:
+    query = select(Bot.id, Rating.sigma).outerjoin(Rating).where(which)
+    return {id: sigma or Skill().sigma for id, sigma in session.exec(query)}
 
 
 def _played(session: Session) -> dict[tuple[int, int], tuple[int, int]]:
