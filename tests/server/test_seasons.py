@@ -152,6 +152,41 @@ def test_an_empty_window_is_extended_and_the_silent_time_out(server):
     assert refusal(submit, season.bo).code == "turn_not_open"
 
 
+def test_no_silent_seat_stalls_a_sitting(server):
+    season = host(server, "ann", "bo", turns=1, council_seconds=0.1)
+    submit(season.ann, DUD)
+    submit(season.bo, DUD)
+    server.until(lambda: season.view()["phase"] == "finished")
+    assert season.view()["deadline"] is None
+    season.director.open_evolution()
+    server.until(lambda: season.view()["phase"] == "closed")
+    silent = ["observer", "difficulty", "provocateur", "director", "evolution", "director"]
+    assert [one["seat"] for one in events(server, season, "floor_lost")] == silent
+
+
+def test_a_sitting_gives_each_seat_its_own_time(server):
+    season = host(server, "ann", "bo")
+    submit(season.ann, DUD)
+    submit(season.bo, DUD)
+    scored(season)
+    first = season.view()["deadline"]
+    season.difficulty.rate_difficulty(rating=1, reason="out of turn")
+    assert season.view()["deadline"] == first
+    season.observer.name_patterns(patterns=["duds"])
+    assert season.view()["deadline"] > first
+    given = events(server, season, "floor_given")
+    assert [one["seat"] for one in given] == ["observer", "provocateur"]
+
+
+def test_a_contender_is_not_sent_to_another_ruleset(server):
+    ann = host(server, "ann", "bo").ann
+    (checked,) = ann.check_entry(source="ldp 0, 1")["errors"]
+    refused = refusal(submit, ann, "ldp 0, 1")
+    assert refused.details["errors"] == [checked]
+    assert checked["message"] == "LDP is banned by these rules"
+    assert checked["fix"].startswith("use one of") and "ruleset" not in checked["fix"]
+
+
 def test_the_same_seed_gives_the_same_turn(server):
     bomber = "add #{}, 3\nmov 2, @2\njmp -2\ndat 0, 0\n"
 

@@ -64,6 +64,7 @@ class Config(_Table):
     council: dict[Office, Occupant] = {}
     turns: int | None = None
     window_seconds: float | None = None
+    council_seconds: float | None = None
     rounds: int | None = None
     seed: int | None = None
     after_season_id: int | None = None

@@ -56,6 +56,7 @@ class Seasons(TypedDict):
 
 class Season(SeasonBrief):
     window_seconds: float
+    council_seconds: float
     deadline: str | None
     rules: Any
     in_force: list[Any]
@@ -83,7 +84,7 @@ class SeasonEvent(TypedDict):
     at: str
     turn: int
     type: str
-    data: dict[str, Any]
+    data: Any
 
 
 class SeasonEvents(TypedDict):

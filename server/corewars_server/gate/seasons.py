@@ -8,9 +8,9 @@ from ..seasons.events import Part, Seat, parse
 from ..seasons.state import Season, Turn
 from ..seasons.telemetry import mean_of
 from ..store.tables import SeasonEvent, now
+from ..views.season_events import SeasonEventView
 from ..views.seasons import (
     SeasonBrief,
-    SeasonEventView,
     SeasonStanding,
     SeasonView,
     SeatReport,
@@ -110,6 +110,7 @@ def whole(season: Season) -> SeasonView:
     return SeasonView(
         **dict(brief(season)),
         window_seconds=season.setup.window_seconds,
+        council_seconds=season.setup.council_seconds,
         deadline=season.deadline,
         rules=season.terms,
         in_force=in_force(schedule, season.turn),

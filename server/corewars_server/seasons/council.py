@@ -179,7 +179,7 @@ class Council(BaseModel):
             parts.append(Part.JUDGE)
         too_late = season.turn + NOTICE >= season.setup.turns
         tasks = _LAST_TASKS if too_late else _TASKS
-        return [(part, tasks[part]) for part in parts]
+        return [(part, tasks[part]) for part in parts if part not in season.passed_over]
 
     def at_close(self, season: "Season") -> Sequence[Event]:
         if pending := self.pending:

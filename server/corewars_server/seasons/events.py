@@ -10,6 +10,9 @@ from .changes import Change, Terms
 from .scoring import Score
 from .telemetry import Behaviour, Telemetry
 
+# For each seat that is wanted in a sitting: time for a slow model to be woken twice.
+COUNCIL_SECONDS = 600
+
 
 class Fact(BaseModel):
     """Never changes, so that copies of a season can share it."""
@@ -99,6 +102,7 @@ class SeasonCreated(Event):
     seats: tuple[Seat, ...]
     turns: int
     window_seconds: float
+    council_seconds: float = COUNCIL_SECONDS
     seed: int = 0
     base: Terms
     generation: int = 1
@@ -172,6 +176,23 @@ class TurnScored(Event):
     telemetry: Telemetry
     # Matches that could not be played, and count as all ties.
     failed: tuple[int, ...] = ()
+
+
+class FloorGiven(Event):
+    """The sitting waits for this seat, until the deadline."""
+
+    type: Literal["floor_given"] = "floor_given"
+    turn: int
+    seat: Part
+    deadline: datetime
+
+
+class FloorLost(Event):
+    """The seat was silent until its deadline. It may still act, but nobody waits for it."""
+
+    type: Literal["floor_lost"] = "floor_lost"
+    turn: int
+    seat: Part
 
 
 class CouncilClosed(Event):

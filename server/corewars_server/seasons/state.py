@@ -13,8 +13,11 @@ from .diplomacy import Diplomacy
 from .events import (
     Battle,
     BattlesDrawn,
+    CouncilClosed,
     Event,
     EvolutionOpened,
+    FloorGiven,
+    FloorLost,
     Part,
     Phase,
     SeasonClosed,
@@ -53,8 +56,10 @@ class Season(BaseModel):
     # Every turn that has opened, the current one last.
     history: list[Turn] = []
     winners: tuple[str, ...] = ()
+    # In a sitting: the seat that the deadline is for, and those that have missed theirs.
+    floor: Part | None = None
+    passed_over: tuple[Part, ...] = ()
     council: Council = Field(default_factory=Council)
-
     diplomacy: Diplomacy = Field(default_factory=Diplomacy)
 
     @property
@@ -150,12 +155,19 @@ class Season(BaseModel):
             case TurnScored():
                 self.current.result = event
                 self.phase = Phase.COUNCIL
+            case FloorGiven():
+                self.floor, self.deadline = event.seat, event.deadline
+            case FloorLost():
+                self.floor, self.deadline = None, None
+                self.passed_over += (event.seat,)
+            case CouncilClosed():
+                self.floor, self.deadline, self.passed_over = None, None, ()
             case SeasonFinished():
                 self.phase, self.winners = Phase.FINISHED, event.winners
             case EvolutionOpened():
                 self.phase = Phase.EVOLUTION
             case SeasonClosed():
-                self.phase = Phase.CLOSED
+                self.phase, self.floor, self.deadline = Phase.CLOSED, None, None
         self.council.apply(self, event)
         self.diplomacy.apply(self, event)
 

@@ -15,6 +15,8 @@ from .events import (
     CouncilClosed,
     Event,
     EvolutionOpened,
+    FloorGiven,
+    FloorLost,
     Part,
     Phase,
     SeasonClosed,
@@ -33,6 +35,7 @@ from .telemetry import Played, measure
 # After so many the clock stops until someone submits, so an abandoned season's log stays short.
 MAX_EXTENSIONS = 10
 RESTART_GRACE_SECONDS = 30
+_SITTINGS = (Phase.COUNCIL, Phase.EVOLUTION)
 
 
 def start(season: Season, now: datetime) -> Iterator[Event]:
@@ -68,7 +71,11 @@ def submit(season: Season, entry: Submitted, now: datetime) -> Iterator[Event]:
 def on_deadline(season: Season, now: datetime) -> Iterator[Event]:
     if season.deadline is None or now < season.deadline:
         return
-    if season.current.submissions:
+    if floor := season.floor:
+        yield FloorLost(turn=season.turn, seat=floor)
+        if floor is Part.DIRECTOR:
+            yield from close(season, season.turn, season.phase, now)
+    elif season.current.submissions:
         yield from _lock(season, "deadline")
     else:
         deadline = now + _window(season) if season.current.extensions < MAX_EXTENSIONS else None
@@ -78,8 +85,20 @@ def on_deadline(season: Season, now: datetime) -> Iterator[Event]:
 def on_restart(season: Season, now: datetime) -> Iterator[Event]:
     """Nobody is timed out for having found the server down."""
     earliest = now + min(_window(season), timedelta(seconds=RESTART_GRACE_SECONDS))
-    if season.deadline is not None and season.deadline < earliest:
+    if season.deadline is None or season.deadline >= earliest:
+        return
+    if season.floor:
+        yield FloorGiven(turn=season.turn, seat=season.floor, deadline=earliest)
+    else:
         yield WindowExtended(turn=season.turn, deadline=earliest, why="restart")
+
+
+def give_floor(season: Season, now: datetime) -> Iterator[Event]:
+    """After any change: in a sitting, start the clock of the seat that is now first in line."""
+    if season.phase in _SITTINGS:
+        first = Part(wake_list(season)[0][0])
+        if first is not season.floor:
+            yield FloorGiven(turn=season.turn, seat=first, deadline=now + _window(season))
 
 
 def close(season: Season, turn: int, phase: Phase, now: datetime) -> Iterator[Event]:
@@ -172,8 +191,8 @@ def wanted_of(season: Season, seat: str) -> str | None:
 
 
 def _next_turn(season: Season, now: datetime) -> TurnOpened:
-    turn = season.turn + 1
-    return TurnOpened(turn=turn, terms=season.terms_in(turn), deadline=now + _window(season))
+    turn, window = season.turn + 1, timedelta(seconds=season.setup.window_seconds)
+    return TurnOpened(turn=turn, terms=season.terms_in(turn), deadline=now + window)
 
 
 def _lock(season: Season, by: Literal["all_submitted", "deadline", "director"]) -> Iterator[Event]:
@@ -185,7 +204,9 @@ def _lock(season: Season, by: Literal["all_submitted", "deadline", "director"]) 
 
 
 def _window(season: Season) -> timedelta:
-    return timedelta(seconds=season.setup.window_seconds)
+    """How long a seat has to act in this phase."""
+    setup, sitting = season.setup, season.phase in _SITTINGS
+    return timedelta(seconds=setup.council_seconds if sitting else setup.window_seconds)
 
 
 def _not_now(season: Season, problem: str, code: str) -> Conflict:

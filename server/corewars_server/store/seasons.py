@@ -12,7 +12,8 @@ from sqlmodel.sql.expression import SelectOfScalar
 from ..errors import NotFound
 from ..seasons.events import Event, Seat, parse
 from ..seasons.state import Season, fold
-from .tables import SeasonEvent, SeasonRow, Seating
+from ..seasons.turns import give_floor
+from .tables import SeasonEvent, SeasonRow, Seating, now
 
 CACHED_SEASONS = 256
 
@@ -72,14 +73,17 @@ class Log:
 
     def append(self, events: Iterable[Event]) -> list[Event]:
         """Each event is applied before the next is drawn."""
-        appended = []
-        for event in events:
-            appended.append(event)
-            self.season.apply(event)
-            self._number += 1
-            self.session.add(stored(event, self.season, self._number))
+        appended = list(map(self._add, events))
+        for event in give_floor(self.season, now()):
+            self._add(event)
         self._row.deadline = self.season.deadline
         return appended
+
+    def _add(self, event: Event) -> Event:
+        self.season.apply(event)
+        self._number += 1
+        self.session.add(stored(event, self.season, self._number))
+        return event
 
 
 def stored(event: Event, season: Season, number: int) -> SeasonEvent:

@@ -17,7 +17,7 @@ from ..views.about import Health, Index
 from ..views.export import ExportedMatch
 from ..views.film import FilmLabel
 from ..views.live import LiveEvent
-from ..views.seasons import SeasonEventView
+from ..views.season_events import SeasonEventView
 from ..views.streams import ReplayEnd, ReplayFrame, ReplayLog, ReplayMeta
 from .duels import DUEL_EXPORT, DUEL_SCENES
 from .export import EXPORT
@@ -54,7 +54,7 @@ def openapi() -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {
         INDEX_PATH: _public("index", "Where things are, and how to sign in.", Index),
         HEALTH_PATH: _public(
-            "health", "See that the server is up and can read its database.", Health
+            "health", "See that the server can store and play matches; else 503.", Health
         ),
     }
     for operation in ROUTES:

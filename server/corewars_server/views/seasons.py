@@ -40,7 +40,7 @@ class SeatState(BaseModel):
     turn: int | None = Field(description="From 1; 0 before the start. Null as phase is.")
     turns: int
     wanted: str | None = Field(description="What you should do now, if anything.")
-    deadline: datetime | None = optional("When the window closes.")
+    deadline: datetime | None = optional("Of the window, or of the seat that a sitting waits for.")
     seconds_left: float | None = optional("Until the deadline.")
     standings: list[SeasonStanding] | None = optional("Best first.")
     rules: Terms | None = optional("In this turn. cycles is a multiple of the core.")
@@ -106,6 +106,7 @@ class SeasonBrief(BaseModel):
 
 class SeasonView(SeasonBrief):
     window_seconds: float
+    council_seconds: float
     deadline: datetime | None
     rules: Terms
     in_force: list[Scheduled]
@@ -116,11 +117,3 @@ class SeasonView(SeasonBrief):
     offers: list[OfferView] = Field(description="The latest, oldest first; events has them all.")
     chat: list[MessageView] = Field(description="The latest, oldest first; events has it all.")
     history: list[TurnView] = Field(description="Every turn that has opened, oldest first.")
-
-
-class SeasonEventView(BaseModel):
-    id: int = Field(description="Its place in the season's log, from 1.")
-    at: datetime
-    turn: int
-    type: str
-    data: dict[str, Any] = Field(description="The event, without what is sealed.")

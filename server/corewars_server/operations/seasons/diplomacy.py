@@ -7,6 +7,7 @@ from pydantic import Field
 import corewars
 
 from ...gate import diplomacy as shown
+from ...gate import mistakes
 from ...runner.lane import Leash
 from ...seasons import bargaining
 from ...seasons.diplomacy import NOTHING, Goods, OfferMade, Policy, Price, Said, Sparred, Sparring
@@ -169,7 +170,7 @@ async def _play(call: Call, season: Season, seat: str, rival: str, source: str) 
             own = corewars.assemble(source, ring)
         except corewars.AssemblyError as error:
             lead = f"the source does not assemble under the rules of turn {turn}"
-            raise call.gate.assembly_error(error, lead) from None
+            raise mistakes.refusal(call.gate, error, lead) from None
         other = corewars.assemble(theirs.code, ring)
         return corewars.explain(own, other, rounds=SPARRING_ROUNDS, progress=leash)
 

@@ -11,17 +11,19 @@ import corewars
 from ...errors import Conflict, Invalid
 from ...gate import seasons as gate
 from ...seasons.changes import Terms, terms_with
-from ...seasons.events import Bias, Part, Phase, SeasonCreated, Seat
+from ...seasons.events import COUNCIL_SECONDS, Bias, Part, Phase, SeasonCreated, Seat
 from ...seasons.state import Season
 from ...settings import MAX_SEASON_ROUNDS, MAX_SEASON_TURNS, MAX_WINDOW_SECONDS
 from ...store import players, season_turns, seasons
 from ...store.receipts import ShownOnce
 from ...text import one_line, quoted
-from ...views.seasons import SeasonBrief, SeasonEventView, SeasonView
+from ...views.season_events import SeasonEventView
+from ...views.seasons import SeasonBrief, SeasonView
 from ..arguments import Arguments, Id, Name, Number, Page, Seed
 from ..registry import ADMINS, ANYONE, Call, operation
 
 COUNCIL = [part for part in Part if part is not Part.CONTENDER]
+Seconds = Annotated[float, Field(ge=0.1, le=MAX_WINDOW_SECONDS, allow_inf_nan=False), Number]
 
 
 class NewContender(Arguments):
@@ -43,9 +45,10 @@ class CreateSeason(Arguments):
         default=False, description="Label all six system seats as scripted, or these roles."
     )
     turns: Annotated[int, Field(ge=1, le=MAX_SEASON_TURNS), Number] = 20
-    window_seconds: Annotated[
-        float, Field(ge=0.1, le=MAX_WINDOW_SECONDS, allow_inf_nan=False), Number
-    ] = 30
+    window_seconds: Seconds = 30
+    council_seconds: Seconds = Field(
+        default=COUNCIL_SECONDS, description="How long a sitting waits for each of its seats."
+    )
     rounds: Annotated[int, Field(ge=1, le=MAX_SEASON_ROUNDS), Number] = 100
     seed: Seed | None = None
     after_season_id: Id | None = Field(
@@ -103,6 +106,7 @@ async def create_season(call: Call, args: CreateSeason) -> NewSeason:
                 seats=seats,
                 turns=args.turns,
                 window_seconds=args.window_seconds,
+                council_seconds=args.council_seconds,
                 seed=corewars.random_seed() if args.seed is None else args.seed,
                 **heritage,
             ),

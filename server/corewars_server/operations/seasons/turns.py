@@ -1,5 +1,6 @@
 """A season's turns, as its seats take part in them."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -7,7 +8,7 @@ from sqlmodel import Session
 
 import corewars
 
-from ...gate import reports
+from ...gate import mistakes, reports
 from ...gate import seasons as gate
 from ...seasons import turns
 from ...seasons.events import Part, Phase, Seat, Submitted
@@ -101,6 +102,7 @@ async def check_entry(call: Call, args: CheckEntry) -> CheckView:
     result = await call.arena.compute(
         call.caller, lambda: corewars.check(args.source, rules=ruleset.rules)
     )
+    result = replace(result, errors=mistakes.under_fixed_rules(result.errors))
     return reports.check(call.gate, ruleset, result, detail=False)
 
 
@@ -168,7 +170,7 @@ def _seal(call: Call, season: Season, seat: Seat, args: SubmitTurn, reason: str)
         warrior = corewars.assemble(args.source, ruleset_of(season, seat).rules)
     except corewars.AssemblyError as error:
         lead = f"the source does not assemble under the rules of turn {args.turn}"
-        raise call.gate.assembly_error(error, lead) from None
+        raise mistakes.refusal(call.gate, error, lead) from None
     return Submitted(
         turn=args.turn,
         seat=seat.name,
