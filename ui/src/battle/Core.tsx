@@ -1,10 +1,10 @@
-import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { memo, use, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { PointerEvent, ReactNode } from "react";
-import { colourOf } from "../parts/colours";
+import { SeatColours } from "../parts/colours";
 import { whole } from "../parts/format";
 import { grid, OUTER, ring, type Geometry, type Shape } from "./geometry";
 import { Painter, type Picture } from "./painter";
-import { letterOf } from "./seats";
+import { letterOf, useColour } from "./seats";
 import "./core.css";
 
 /** A cell to point out: where a warrior runs, or with `fatal` where it died. */
@@ -37,6 +37,7 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
   const canvas = useRef<HTMLCanvasElement>(null);
   const [side, setSide] = useState(0);
   const [pointed, setPointed] = useState(-1);
+  const colours = use(SeatColours);
   const size = picture.owner.length;
   const geometry = useMemo(() => ({ ring, grid })[shape](size, side || 1), [shape, size, side]);
   const painter = useMemo(() => new Painter(size, geometry), [size, geometry]);
@@ -55,8 +56,8 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
     };
   }, []);
   useLayoutEffect(
-    () => painter.paint(canvas.current!.getContext("2d")!, picture),
-    [painter, picture],
+    () => painter.paint(canvas.current!.getContext("2d")!, picture, colours),
+    [painter, picture, colours],
   );
 
   const point = ({ clientX, clientY, currentTarget }: PointerEvent) => {
@@ -102,18 +103,19 @@ export function Core({ picture, label, shape = "ring", marks = [], describe, chi
 }
 
 function Sign({ seat, fatal, order }: Mark) {
+  const colour = useColour(seat);
   if (order)
     return (
       <path
         className={`core-order ${order}`}
         d={order === "done" ? "M0-9 9 0 0 9-9 0z" : "M-8-8 8 8M-8 8 8-8"}
-        color={colourOf(seat)}
+        color={colour}
       />
     );
   return (
     <>
       {fatal ? <path d="M-12-12 12 12M-12 12 12-12" /> : <circle r={REACH} />}
-      <rect x={REACH + 3} y={-REACH - 25} width={22} height={24} fill={colourOf(seat)} />
+      <rect x={REACH + 3} y={-REACH - 25} width={22} height={24} fill={colour} />
       <text x={REACH + 14} y={-REACH - 6}>
         {letterOf(seat)}
       </text>

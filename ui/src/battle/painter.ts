@@ -58,9 +58,9 @@ export class Painter {
     this.starts = ends;
   }
 
-  paint(context: CanvasRenderingContext2D, picture: Picture) {
+  paint(context: CanvasRenderingContext2D, picture: Picture, colours: readonly number[]) {
     const { pixels, starts, order, shown, wanted } = this;
-    this.shade(picture);
+    this.shade(picture, colours);
     for (let cell = 0; cell < wanted.length; cell++) {
       if (wanted[cell] === shown[cell]) continue;
       const colour = PALETTE[(shown[cell] = wanted[cell]!)]!;
@@ -70,16 +70,16 @@ export class Painter {
     context.putImageData(this.image, 0, 0);
   }
 
-  private shade({ cycle, owner, writtenAt, heads, visible }: Picture) {
+  private shade({ cycle, owner, writtenAt, heads, visible }: Picture, colours: readonly number[]) {
     const { wanted, shadeOfAge } = this;
+    const rowOf = (seat: number) => ((colours[seat] ?? seat) + 1) * ROW;
     for (let cell = 0; cell < wanted.length; cell++) {
       const age = cycle - writtenAt[cell]!;
       const shade = age < shadeOfAge.length ? shadeOfAge[age]! : AGES - 1;
-      wanted[cell] = owner[cell] ? owner[cell]! * ROW + shade : 0;
+      wanted[cell] = owner[cell] ? rowOf(owner[cell]! - 1) + shade : 0;
     }
     heads.forEach((addresses, seat) => {
-      for (let at = 0; at < addresses.length; at++)
-        wanted[addresses[at]!] = (seat + 1) * ROW + AGES;
+      for (let at = 0; at < addresses.length; at++) wanted[addresses[at]!] = rowOf(seat) + AGES;
     });
     if (visible)
       for (let cell = 0; cell < wanted.length; cell++)

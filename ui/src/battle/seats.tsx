@@ -1,12 +1,17 @@
-import { colourOf } from "../parts/colours";
+import { use } from "react";
+import { colourOf, SeatColours } from "../parts/colours";
 import "./core.css";
 
 /** Goes wherever a seat's colour does, for those who cannot tell the colours apart. */
 export const letterOf = (seat: number) => String.fromCharCode(65 + seat);
 
+export function useColour(seat: number) {
+  return colourOf(use(SeatColours)[seat] ?? seat);
+}
+
 export function Badge({ seat }: { seat: number }) {
   return (
-    <b className="seat-badge" style={{ background: colourOf(seat) }}>
+    <b className="seat-badge" style={{ background: useColour(seat) }}>
       {letterOf(seat)}
     </b>
   );

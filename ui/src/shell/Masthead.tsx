@@ -1,6 +1,7 @@
 import { Link, useLocation } from "wouter";
 import { keepCredentials, useMe } from "../api/client";
 import { useFeedConnected } from "../api/live";
+import { SignInLink } from "../parts/links";
 
 const SECTIONS = ["hills", "duels", "seasons", "ladder", "tournaments", "workbench"];
 
@@ -40,17 +41,5 @@ export function Masthead() {
         )}
       </div>
     </header>
-  );
-}
-
-export function SignInLink() {
-  const [path] = useLocation();
-  return (
-    <Link
-      href={`/sign-in?${new URLSearchParams({ next: path + location.search })}`}
-      className="button"
-    >
-      Sign in
-    </Link>
   );
 }

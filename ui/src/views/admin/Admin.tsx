@@ -2,7 +2,7 @@ import { Link, useParams } from "wouter";
 import { useMe } from "../../api/client";
 import { Page } from "../../parts/layout";
 import { Empty, Loaded } from "../../parts/states";
-import { SignInLink } from "../../shell/Masthead";
+import { SignInLink } from "../../parts/links";
 import "./admin.css";
 import { Audit } from "./Audit";
 import { Hills } from "./Hills";

@@ -7,7 +7,7 @@ import { Page, Panel } from "../../parts/layout";
 import { Pager, useCursor } from "../../parts/Pager";
 import { Empty, Loaded } from "../../parts/states";
 import { Table, type Column } from "../../parts/Table";
-import { SignInLink } from "../../shell/Masthead";
+import { SignInLink } from "../../parts/links";
 import { Upload } from "./Upload";
 
 const COLUMNS: Column<Schema["BotBrief"]>[] = [

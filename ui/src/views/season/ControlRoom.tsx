@@ -8,7 +8,7 @@ import { Constitution } from "./Constitution";
 import { Council } from "./Council";
 import { Chat, Deals } from "./Diplomacy";
 import { useLog, type Log } from "./log";
-import { changeText, type Season } from "./model";
+import { battleColours, changeText, type Season } from "./model";
 import { Proposals } from "./Proposals";
 import { Rules } from "./Rules";
 import { Scores } from "./Scores";
@@ -55,7 +55,11 @@ function Room({ season, log }: { season: Season; log: Log }) {
         </div>
         <Panel title={chosen ? `Battles of turn ${chosen.turn}` : "Latest battles"}>
           {/* A melee is drawn last, and makes the best opening. */}
-          <Featured key={chosen?.turn} matchIds={playable.reverse()} />
+          <Featured
+            key={chosen?.turn}
+            matchIds={playable.reverse()}
+            colours={battleColours(season)}
+          />
         </Panel>
         <div className={css.column}>
           <Council season={season} log={log} turn={chosen?.turn ?? season.turn} />

@@ -1,7 +1,8 @@
+import type { Schema } from "../../api/client";
 import { counted } from "../../parts/format";
 import { Panel } from "../../parts/layout";
 import { Empty } from "../../parts/states";
-import { only, type Entry, type Goods, type Log } from "./log";
+import { only, type Entry, type Log } from "./log";
 import { turnsText, type Season } from "./model";
 import css from "./season.module.css";
 import { Who } from "./Who";
@@ -81,7 +82,7 @@ function Deal({ season, deal }: { season: Season; deal: Entry<(typeof DEALS)[num
   );
 }
 
-function goodsText({ sparring, source, length }: Goods) {
+function goodsText({ sparring, source, length }: Schema["Goods"] = {}) {
   const goods = [
     sparring && counted(sparring, "spar"),
     source && "source",

@@ -34,6 +34,16 @@ export const points = (score: number) => score.toFixed(1);
 export const contendersOf = ({ seats }: Pick<Season, "seats">) =>
   seats.filter(({ role }) => role === "contender");
 
+/** For each match, by its own seats: a contender keeps its colour wherever it is drawn. */
+export function battleColours(season: Season) {
+  const names = contendersOf(season).map(({ name }) => name);
+  return new Map(
+    season.history
+      .flatMap(({ battles }) => battles)
+      .map(({ match_id, seats }) => [match_id, seats.map((name) => names.indexOf(name))]),
+  );
+}
+
 export function changeText({ kind, value }: Schema["Change"]) {
   const units: Partial<Record<typeof kind, string>> = {
     cycles: " × core",

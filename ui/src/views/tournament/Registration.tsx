@@ -2,9 +2,8 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, refresh, useMe } from "../../api/client";
 import { Panel } from "../../parts/layout";
-import { WarriorLink } from "../../parts/links";
+import { WarriorLink, SignInLink } from "../../parts/links";
 import { Empty, Failure, Loaded } from "../../parts/states";
-import { SignInLink } from "../../shell/Masthead";
 import type { Tournament } from "./model";
 
 const ENTRIES = "/api/tournaments/{tournament_id}/entries";

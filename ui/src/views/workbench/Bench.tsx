@@ -4,7 +4,7 @@ import { counted } from "../../parts/format";
 import { Page, Panel } from "../../parts/layout";
 import { Empty, Failure, Loaded, Loading } from "../../parts/states";
 import { useParam } from "../../parts/useParam";
-import { SignInLink } from "../../shell/Masthead";
+import { SignInLink } from "../../parts/links";
 import { useCheck } from "./check";
 import { nameOf, setRuleset, setText, type Draft } from "./drafts";
 import { Editor, type EditorHandle } from "./Editor";

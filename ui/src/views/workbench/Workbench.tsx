@@ -3,7 +3,7 @@ import { Link, Redirect, useLocation, useSearchParams } from "wouter";
 import { api, useMe } from "../../api/client";
 import { Page } from "../../parts/layout";
 import { Empty, Loaded, Loading } from "../../parts/states";
-import { SignInLink } from "../../shell/Masthead";
+import { SignInLink } from "../../parts/links";
 import { Bench, useRules } from "./Bench";
 import { openDraft, useDrafts } from "./drafts";
 import "./workbench.css";
