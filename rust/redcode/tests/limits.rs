@@ -61,6 +61,7 @@ fn devious_sources() {
         (format!("for 50000\nfor 0\n{}rof\nrof", "text\n".repeat(9000)), "expansion_limit"),
         (format!("for 50000\n{}rof", "org 1\n".repeat(9000)), "expansion_limit"),
         (format!("i for 50000\n{}&i equ 1\nrof", "x".repeat(4000)), "expansion_limit"),
+        (format!("i for 50000\nx&i\nrof\n{}", "equ\n".repeat(60_000)), "expansion_limit"),
         (labels + &unknown, "too_many_errors"),
     ] {
         assert_eq!(refusal(source).expect(code).0, code);

@@ -56,6 +56,8 @@ impl Preprocessor<'_, '_> {
                 }
             }
             Some(_) => {
+                // A FOR can stack up any number of names for one EQU.
+                self.assembly.spend(self.open_equ.len(), place);
                 self.assembly.rows.push(text);
                 for &name in &self.open_equ {
                     if let Meaning::Equ { rows, .. } = &mut self.assembly.symbols[name].meaning {
