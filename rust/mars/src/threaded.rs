@@ -74,6 +74,10 @@ pub(crate) unsafe fn run<O: Observer>(core: Core, slot: *mut u16, seat: *mut Sea
     }
 }
 
+/// Takes one turn, then jumps to the next handler unless the run is over.
+///
+/// # Safety
+/// As for `run`, and `upcoming` is the process in the next slot.
 #[inline(always)]
 unsafe fn step<O: Observer>(
     parts: Parts,

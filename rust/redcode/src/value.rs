@@ -27,7 +27,7 @@ impl Assembly<'_> {
         if let [Token { kind: Kind::Number { value, .. }, .. }] = text {
             return Some(*value);
         }
-        let lite = self.is_lite() && purpose != Purpose::Assertion;
+        let lite = self.is_lite_value(purpose);
         if lite {
             self.check_lite_expression(text)?;
         }
@@ -40,6 +40,11 @@ impl Assembly<'_> {
         value
     }
 
+    /// Whether CW88-LITE's narrow syntax applies.
+    fn is_lite_value(&self, purpose: Purpose) -> bool {
+        self.is_lite() && purpose != Purpose::Assertion
+    }
+
     /// Writes each label as its number, as pMARS does: a sign and digits, with no brackets.
     fn resolve(
         &mut self,
@@ -48,7 +53,7 @@ impl Assembly<'_> {
         purpose: Purpose,
         terms: &mut Vec<Token>,
     ) -> Option<()> {
-        let lite = self.is_lite() && purpose != Purpose::Assertion;
+        let lite = self.is_lite_value(purpose);
         let mut complete = true;
         let mut previous: Option<Token> = None;
         for &token in text {
