@@ -99,13 +99,9 @@ def fight(user, first, second):
 
 def test_a_replay_is_not_buffered(proxy, alice):
     path = f"/api/matches/{fight(alice, SITTER, SITTER)}/rounds/0/replay?cps=1"
-    with proxy.http(alice) as http, http.stream("GET", path) as response:
-        text = ""
-        for chunk in response.iter_text():
-            if "event: frame" in (text := text + chunk):
-                break
-    # At a frame a second, a buffer would have brought dozens at once.
-    assert 1 <= text.count("event: frame") < 10
+    # At a frame a second, nginx's buffers would take over a minute to fill.
+    with proxy.http(alice) as http, http.stream("GET", path, timeout=20) as response:
+        assert "event: frame" in response.iter_lines()
 
 
 def test_the_live_feed(proxy, server, alice):
