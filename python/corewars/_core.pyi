@@ -22,6 +22,7 @@ __all__ = [
     "count_rounds",
     "declared_ruleset",
     "decode",
+    "give_way",
     "inquire",
     "play",
     "play_batch",
@@ -177,3 +178,4 @@ def play_batch(
     threads: int | None,
     progress: Callable[[int, int], object] | None,
 ) -> list[list[list[int]]]: ...
+def give_way(niceness: int) -> None: ...

@@ -4,7 +4,6 @@ import asyncio
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
@@ -16,7 +15,7 @@ import corewars
 from . import bootstrap, datadir, identity
 from .errors import StorageError, Unavailable
 from .forensics.playback import Frame, Playback
-from .identity import SPECTATOR, Caller
+from .identity import CALLER, SPECTATOR, Caller
 from .runner.agents import Agents
 from .runner.audit import Audit
 from .runner.duels import Lobby
@@ -26,6 +25,7 @@ from .runner.hosted import Host
 from .runner.lane import Lane, Leash
 from .runner.queue import Queue
 from .runner.quota import Quota
+from .runner.shares import Shares
 from .runner.signals import Signals, Subject
 from .runner.timekeeper import Timekeeper
 from .runner.venue import Venue
@@ -64,19 +64,26 @@ class Arena:
         self.engine = Engine(self._stopping, venue)
         self._holders = identity.Holders()
         queue = Queue()
+        shares = Shares(
+            lambda id: (
+                self.open_call.held_by(id) + self.open_stream.held_by(id) + queue.challenges(id)
+            )
+        )
         self._writer = Writer(database, queue, self.feed, self._holders, self._signals)
         self._workers = Workers(
-            database, self._writer, queue, self.engine, self._signals, self._stopping
+            database, self._writer, queue, self.engine, shares, self._signals, self._stopping
         )
         self._watchdog = Watchdog(database, queue, self._holders, self._signals, self._stopping)
         # Apart, so that reads never queue behind a disk sync or the engine.
-        self._readers = ThreadPoolExecutor(4, "read")
-        self._writing = ThreadPoolExecutor(1, "write")
-        self._computers = Lane(4, "compute")
+        self._readers = Lane(4, "read", shares)
+        self._writing = Lane(1, "write", shares)
+        self._computers = Lane(4, "compute", shares)
         # Many, so that a newcomer shares the cores with long calls instead of queueing behind them.
-        self._workbench = Lane(16, "workbench")
+        self._workbench = Lane(16, "workbench", shares)
         # Frames are short, and would stutter behind any other work.
-        self._frames = Lane(4, "frame")
+        self._frames = Lane(4, "frame", shares)
+        # The replays that are being played at a set pace.
+        self.paced_replays = 0
         self._clock: asyncio.Task[None] | None = None
         self.lobby = Lobby(self.write, self.compute)
         self.agents = Agents(self.lobby)
@@ -154,7 +161,8 @@ class Arena:
         await self.audit.close()
 
     async def read(self, query: Callable[[Session], T]) -> T:
-        return await _in_time(self._readers.submit(self._query, query), MAX_READ_SECONDS)
+        reading = self._readers.run(CALLER.get(), partial(self._query, query))
+        return await _in_time(reading, MAX_READ_SECONDS)
 
     async def scan(self, caller: Caller, query: Callable[[Session], T]) -> T:
         """As `read`, for a query so long that other callers' reads should not queue behind it."""
@@ -173,7 +181,7 @@ class Arena:
             with self._writer.transaction() as session:
                 return change(session)
 
-        return await _in_time(self._writing.submit(transaction), MAX_WRITE_SECONDS)
+        return await _in_time(self._writing.run(CALLER.get(), transaction), MAX_WRITE_SECONDS)
 
     async def compute(self, caller: Caller, work: Callable[[], T]) -> T:
         """Run assembler or engine work that stores nothing. Each caller gets one thread."""
@@ -246,11 +254,11 @@ class Arena:
         return known or await self.write(lambda session: identity.enrol_on_trust(session, name))
 
 
-async def _in_time(transaction: Future[T], seconds: float) -> T:
+async def _in_time(transaction: Awaitable[T], seconds: float) -> T:
     """A database that has frozen keeps its connections open, so no driver would give up on it."""
     try:
         async with asyncio.timeout(seconds):
-            return await asyncio.wrap_future(transaction)
+            return await transaction
     except TimeoutError:
         message = f"the server's database has not answered in {seconds} s"
         raise StorageError("storage_unavailable", message) from None

@@ -1,6 +1,7 @@
 """Who is calling."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -24,6 +25,8 @@ class Caller:
 
 
 SPECTATOR = Caller(Role.SPECTATOR)
+# Whose turn a transaction takes. Outside a call, the server has one of its own.
+CALLER: ContextVar[Caller] = ContextVar("caller", default=Caller(Role.HOUSE))  # noqa: B039
 
 
 class Holders:

@@ -43,7 +43,10 @@ MAX_STREAMS_PER_PLAYER = 16
 MAX_STREAMS_FOR_SPECTATORS = 1000
 # How long a client may leave a reply or a stream unread.
 MAX_STALL_SECONDS = 10
-MAX_UNSENT_EVENTS = 1024
+# Longer than clients and proxies keep a spare connection, so that none is closed as it is used.
+MAX_IDLE_SECONDS = 75
+# Of the live feed, for one client.
+MAX_UNSENT_BYTES = 256 * 1024
 # How often an open stream looks again at its token, and at what it may show.
 RECHECK_SECONDS = 1
 MAX_SIGNUPS = 1000

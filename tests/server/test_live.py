@@ -5,6 +5,7 @@ import json
 import socket
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 import httpx
 import pytest
@@ -16,8 +17,9 @@ from wsproto import ConnectionType, WSConnection, events
 
 from corewars_server.arena import Arena
 from corewars_server.runner.feed import Feed
-from corewars_server.settings import MAX_STREAMS_PER_PLAYER, MAX_UNSENT_EVENTS, Settings
+from corewars_server.settings import MAX_STREAMS_PER_PLAYER, MAX_UNSENT_BYTES, Settings
 from corewars_server.store.tables import Hill
+from corewars_server.transports.live import relay
 
 
 @pytest.fixture(scope="module")
@@ -120,25 +122,39 @@ def test_only_a_committed_change_is_announced(seated_data, tmp_path):
 
     async def scenario():
         async with Arena.open(Settings(data=tmp_path)) as arena:
-            with arena.feed.listen() as listener:
+            heard = asyncio.Queue()
+            with arena.feed.listen(heard.put_nowait):
                 with pytest.raises(Exception, match="FOREIGN KEY"):
                     await arena.write(resize("tiny", ruleset_id=999))
                 await arena.write(resize("nano"))
-                return json.loads(await listener.next())
+                return json.loads((await heard.get()).events[0])
 
     assert asyncio.run(scenario())["hill"] == "nano"
 
 
 def test_a_listener_that_falls_behind_is_dropped_and_the_others_miss_nothing():
     async def scenario():
-        feed = Feed()
-        with feed.listen() as slow, feed.listen() as quick:
-            for number in range(MAX_UNSENT_EVENTS + 2):
-                feed.publish(str(number))
-                assert await quick.next() == str(number)
-            assert (await slow.next(), slow.too_slow, quick.too_slow) == (None, True, False)
+        feed, heard = Feed(), asyncio.Queue()
+        ours, unread = socket.socketpair()
+        slow, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=ours)
+        with unread, feed.listen(partial(relay, slow)), feed.listen(heard.put_nowait):
+            for number in range(100):
+                feed.publish([event := str(number).ljust(MAX_UNSENT_BYTES // 10)])
+                assert (await heard.get()).events == [event]
+            assert slow.is_closing()
 
     asyncio.run(scenario())
+
+
+def test_events_that_gather_for_a_crowd_reach_each_listener_once_and_in_order(server, alice):
+    with ExitStack() as held:
+        crowd = [held.enter_context(listening(server.spectator)) for _ in range(300)]
+        entry = alice.enter(BOMBER, "nano")
+        heard = [list(iter(feed.read, {"type": "hill_updated", "hill": "nano"})) for feed in crowd]
+    assert all(one == heard[0] for one in heard)
+    assert [one["match"]["id"] for one in heard[0]] == (
+        entry["match_ids"] + entry["standing_match_ids"]
+    )
 
 
 @pytest.mark.parametrize(

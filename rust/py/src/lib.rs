@@ -27,6 +27,8 @@ mod _core {
     use crate::rules::Rules;
     #[pymodule_export]
     use crate::stepper::Stepper;
+    #[pymodule_export]
+    use crate::watch::give_way;
 
     #[pymodule_export]
     const ENGINE_VERSION: u32 = corewars_mars::ENGINE_VERSION;

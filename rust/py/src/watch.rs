@@ -1,12 +1,28 @@
 //! Long work without the GIL that still answers Ctrl-C and reports its progress.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use corewars_mars::{Crew, Stopped};
 use pyo3::prelude::*;
 
 const INTERVAL: Duration = Duration::from_millis(50);
+
+thread_local! {
+    static NICENESS: Cell<u8> = const { Cell::new(0) };
+}
+
+/// Has this thread's later jobs played by threads that are so much nicer than it. Linux only:
+/// elsewhere niceness belongs to the whole process.
+#[pyfunction]
+pub fn give_way(niceness: u8) {
+    NICENESS.set(if cfg!(target_os = "linux") { niceness } else { 0 });
+}
 
 /// Runs `job`, which has `total` rounds to play. An exception from a signal handler or from
 /// `progress` stops it, and is raised.
@@ -30,12 +46,59 @@ pub fn watched<T: Send>(
                     Python::attach(|py| py.check_signals().and_then(|()| report(py, done))).err();
                 last_look = Instant::now();
             }
-            if interruption.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            go_on_unless(interruption.is_some())
         };
-        job(Crew { threads, watch: &mut watch })
+        let crew = Crew { threads, watch: &mut watch };
+        match NICENESS.get() {
+            0 => job(crew),
+            niceness => in_background(niceness, crew, job),
+        }
     });
-    match result {
-        Ok(value) => report(py, total).map(|()| value),
-        Err(Stopped) => Err(interruption.expect("only an exception stops a job")),
+    match (result, interruption) {
+        (_, Some(error)) => Err(error),
+        (Ok(value), None) => report(py, total).map(|()| value),
+        (Err(Stopped), None) => unreachable!("only an exception stops a job"),
     }
+}
+
+/// The calling thread only watches. Were it made nice itself, it could be put aside while it held
+/// the GIL, and hold up every other thread.
+fn in_background<T: Send>(
+    niceness: u8,
+    crew: Crew,
+    job: impl FnOnce(Crew) -> Result<T, Stopped> + Send,
+) -> Result<T, Stopped> {
+    let (done, stopped) = (&AtomicUsize::new(0), &AtomicBool::new(false));
+    let (running, ended) = channel::<()>();
+    let threads = crew.threads;
+    thread::scope(|scope| {
+        let player = scope.spawn(move || {
+            let _running = running;
+            be_nice(niceness);
+            let mut relay = |rounds| {
+                done.store(rounds, Relaxed);
+                go_on_unless(stopped.load(Relaxed))
+            };
+            job(Crew { threads, watch: &mut relay })
+        });
+        while !stopped.load(Relaxed)
+            && ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout)
+        {
+            stopped.store((crew.watch)(done.load(Relaxed)).is_break(), Relaxed);
+        }
+        player.join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
+}
+
+/// The threads that this one starts inherit it. If it is refused, the job merely competes.
+#[cfg(target_os = "linux")]
+fn be_nice(niceness: u8) {
+    _ = rustix::process::nice(niceness.into());
+}
+
+#[cfg(not(target_os = "linux"))]
+fn be_nice(_: u8) {}
+
+fn go_on_unless(stopped: bool) -> ControlFlow<()> {
+    if stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

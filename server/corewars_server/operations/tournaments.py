@@ -1,7 +1,5 @@
 """Tournaments: creating, entering, starting and following one."""
 
-import asyncio
-from contextlib import suppress
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -12,7 +10,6 @@ import corewars
 from .. import brackets
 from ..brackets import Format
 from ..errors import Invalid, NotFound
-from ..gate import live
 from ..settings import DEFAULT_RULESET, MAX_ENTRANTS, MAX_ROUNDS
 from ..store import tournaments
 from ..store.lookup import by_id, by_name, newest
@@ -234,17 +231,11 @@ async def get_tournament(call: Call, args: GetTournament) -> TournamentView:
 async def wait_for_tournament(call: Call, args: WaitForTournament) -> TournamentView:
     """Wait until a tournament is done or cancelled, for up to timeout seconds (default 30, at
     most 60). Returns what get_tournament does."""
-    changed = live.tournament_updated(args.tournament_id)
 
     def has_ended(session: Session) -> bool:
         return by_id(session, Tournament, args.tournament_id).status.has_ended
 
-    # Listen first, then read, or the end can be missed.
-    with call.arena.feed.listen() as listener, suppress(TimeoutError):
-        async with asyncio.timeout(args.timeout):
-            event: str | None = changed
-            while event and not (event == changed and await call.arena.read(has_ended)):
-                event = await listener.next()
+    await call.arena.wait_until((Tournament, args.tournament_id), has_ended, args.timeout)
     return await get_tournament(call, GetTournament(tournament_id=args.tournament_id))
 
 

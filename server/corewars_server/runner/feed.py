@@ -1,68 +1,63 @@
 """Tells listeners what has been committed, without ever waiting for one."""
 
 import asyncio
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
-from ..settings import MAX_UNSENT_EVENTS
+# Events gather this long for each listener, so that delivery takes a few percent of the time
+# however many there are: 2 ms for five, 0.2 s for five hundred.
+SECONDS_PER_LISTENER = 0.0004
 
 
-class Listener:
-    """One client's unsent events."""
+@dataclass(frozen=True, eq=False)
+class News:
+    """Every listener gets the same object, so that it need be encoded only once."""
 
-    def __init__(self) -> None:
-        self._unsent: deque[str] = deque()
-        self._changed = asyncio.Event()
-        self._ended = False
-        self.too_slow = False
+    events: list[str]
 
-    async def next(self) -> str | None:
-        """None once this listener is dropped, or the feed has closed."""
-        while not (self._unsent or self._ended):
-            self._changed.clear()
-            await self._changed.wait()
-        return self._unsent.popleft() if self._unsent else None
 
-    def offer(self, event: str) -> None:
-        if len(self._unsent) >= MAX_UNSENT_EVENTS:
-            self._unsent.clear()
-            self._ended = self.too_slow = True
-        if not self._ended:
-            self._unsent.append(event)
-        self._changed.set()
-
-    def end(self) -> None:
-        self._ended = True
-        self._changed.set()
+Listener = Callable[[News], None]
 
 
 class Feed:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._listeners: set[Listener] = set()
-        self._closed = False
+        self._gathered: list[str] = []
+        self._gathering = False
+        self.closed = asyncio.Event()
 
     @contextmanager
-    def listen(self) -> Iterator[Listener]:
-        listener = Listener()
-        if self._closed:
-            listener.end()
+    def listen(self, listener: Listener) -> Iterator[None]:
+        self._deliver()
         self._listeners.add(listener)
         try:
-            yield listener
+            yield
         finally:
             self._listeners.remove(listener)
 
-    def publish(self, event: str) -> None:
+    def publish(self, events: list[str]) -> None:
         """Safe from any thread."""
-        self._loop.call_soon_threadsafe(self._deliver, event)
+        if events:
+            self._loop.call_soon_threadsafe(self._gather, events)
 
     def close(self) -> None:
-        self._closed = True
-        for listener in self._listeners:
-            listener.end()
+        self._deliver()
+        self.closed.set()
 
-    def _deliver(self, event: str) -> None:
-        for listener in self._listeners:
-            listener.offer(event)
+    def _gather(self, events: list[str]) -> None:
+        self._gathered += events
+        if not self._gathering:
+            self._go_round()
+
+    def _go_round(self) -> None:
+        self._gathering = bool(self._gathered)
+        if self._gathering:
+            self._loop.call_later(SECONDS_PER_LISTENER * len(self._listeners), self._go_round)
+            self._deliver()
+
+    def _deliver(self) -> None:
+        news, self._gathered = News(self._gathered), []
+        for listener in self._listeners if news.events else ():
+            listener(news)

@@ -1,4 +1,4 @@
-"""Threads for work that answers one call and stores nothing."""
+"""Threads for work that answers one call."""
 
 import asyncio
 import threading
@@ -12,6 +12,7 @@ from ..errors import Invalid
 from ..identity import SPECTATOR, Caller
 from ..settings import MAX_WORKBENCH_SECONDS
 from .engine import Stopping
+from .shares import Shares
 
 T = TypeVar("T")
 
@@ -22,19 +23,37 @@ class Lane:
     Spectators count as one caller but are many people, so they get half of the threads.
     """
 
-    def __init__(self, threads: int, name: str) -> None:
+    def __init__(self, threads: int, name: str, shares: Shares) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
+        self._shares = shares
         self._turns: dict[Caller, asyncio.Semaphore] = defaultdict(asyncio.Semaphore)
-        self._turns[SPECTATOR] = asyncio.Semaphore(threads // 2)
+        self._turns[SPECTATOR] = asyncio.Semaphore(max(1, threads // 2))
 
     async def run(self, caller: Caller, work: Callable[[], T]) -> T:
-        turn = self._turns[caller]
+        turn, loop, spent = self._turns[caller], asyncio.get_running_loop(), 0.0
+
+        def timed() -> T:
+            nonlocal spent
+            self._shares.give_way(caller.player_id)
+            began = time.thread_time()
+            try:
+                return work()
+            finally:
+                spent = time.thread_time() - began
+
+        def end_turn(done: asyncio.Future[T]) -> None:
+            # If the caller has gone, asyncio would log the unread error, and the source in it.
+            if not done.cancelled():
+                done.exception()
+            if rest := self._shares.rest(caller.player_id, spent):
+                loop.call_later(rest, turn.release)
+            else:
+                turn.release()
+
         await turn.acquire()
-        running = asyncio.wrap_future(self._pool.submit(work))
+        running = loop.run_in_executor(self._pool, timed)
         # The turn lasts as long as the work, or hanging up would win another thread.
-        running.add_done_callback(lambda _: turn.release())
-        # If the caller has gone, asyncio would log the unread error, and the source in it.
-        running.add_done_callback(lambda done: done.cancelled() or done.exception())
+        running.add_done_callback(end_turn)
         return await asyncio.shield(running)
 
     def shutdown(self) -> None:

@@ -1,27 +1,27 @@
 """Whose match is played next. The `match` table has the same matches, so a crash loses none.
 
 A player has at most one match being played, and the player served longest ago goes next: a
-backlog delays only its owner.
+backlog delays only its owner. Of a player's matches, those that hold up other players go first.
 """
 
 import heapq
 import itertools
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..store.tables import Kind, Match
+from ..store.tables import Entry, Kind, Match, Status
 from .engine import Stopping
 
 
-@dataclass(order=True, frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ticket:
-    # A player's hill matches go before their challenges: other entries wait behind them.
-    is_challenge: bool
     match_id: int
     player_id: int
+    hill_id: int | None
+    is_challenge: bool
     # Saves reading it back. Not kept for a waiting challenge, each of which has its own sources.
-    match: Match | None = field(default=None, compare=False)
+    match: Match | None
 
 
 class Queue:
@@ -33,6 +33,8 @@ class Queue:
         self._tickets: dict[int, list[Ticket]] = {}
         self._playing: set[int] = set()
         self._unrecorded: set[int] = set()
+        # By hill, the entries that have not started and whose they are.
+        self._lines: dict[int | None, dict[int, int]] = {}
         self._last_served: dict[int, int] = {}
         self._turns = itertools.count(1)
         self._closed = False
@@ -47,8 +49,27 @@ class Queue:
                 tickets = self._tickets.setdefault(match.player_id, [])
                 is_challenge = match.kind is Kind.CHALLENGE
                 kept = None if is_challenge and tickets else match
-                heapq.heappush(tickets, Ticket(is_challenge, match.id, match.player_id, kept))
+                tickets.append(Ticket(match.id, match.player_id, match.hill_id, is_challenge, kept))
                 self._changed.notify()
+
+    def line_up(self, entries: Iterable[Entry]) -> None:
+        """Call after committing a change to them."""
+        with self._changed:
+            for entry in entries:
+                line = self._lines.setdefault(entry.hill_id, {})
+                if entry.status is Status.QUEUED:
+                    line[entry.id] = entry.player_id
+                else:
+                    line.pop(entry.id, None)
+
+    def holds_up_others(self, ticket: Ticket) -> bool:
+        with self._changed:
+            waiting = self._lines.get(ticket.hill_id, {}).values()
+            return any(player_id != ticket.player_id for player_id in waiting)
+
+    def challenges(self, player_id: int) -> int:
+        with self._changed:
+            return sum(ticket.is_challenge for ticket in self._tickets.get(player_id, ()))
 
     def take(self) -> Ticket:
         """Waits for a match. Its player gets no other until `release`."""
@@ -57,7 +78,8 @@ class Queue:
             if self._closed:
                 raise Stopping
             player_id = min(self._tickets.keys() - self._playing, key=self._turn)
-            ticket = heapq.heappop(self._tickets[player_id])
+            ticket = min(self._tickets[player_id], key=self._rank)
+            self._tickets[player_id].remove(ticket)
             if not self._tickets[player_id]:
                 del self._tickets[player_id]
             self._playing.add(player_id)
@@ -67,7 +89,7 @@ class Queue:
     def upcoming(self, player_id: int, limit: int) -> list[Match]:
         """A player's next matches, short of their challenges. They stay in the queue."""
         with self._changed:
-            tickets = heapq.nsmallest(limit, self._tickets.get(player_id, ()))
+            tickets = heapq.nsmallest(limit, self._tickets.get(player_id, ()), key=self._rank)
         return [ticket.match for ticket in tickets if ticket.match and not ticket.is_challenge]
 
     def release(self, ticket: Ticket) -> None:
@@ -97,5 +119,8 @@ class Queue:
     def _is_idle(self) -> bool:
         return not (self._tickets or self._playing)
 
-    def _turn(self, player_id: int) -> tuple[int, Ticket]:
-        return self._last_served.get(player_id, 0), self._tickets[player_id][0]
+    def _turn(self, player_id: int) -> tuple[int, int]:
+        return self._last_served.get(player_id, 0), self._tickets[player_id][0].match_id
+
+    def _rank(self, ticket: Ticket) -> tuple[bool, bool, int]:
+        return not self.holds_up_others(ticket), ticket.is_challenge, ticket.match_id

@@ -14,23 +14,26 @@ class Quota:
     def __init__(self, things: str, *, per_player: int, for_spectators: int) -> None:
         self._things = things
         self._per_player, self._for_spectators = per_player, for_spectators
-        self._open: Counter[Caller] = Counter()
+        self._open: Counter[int] = Counter()
 
     @property
     def total(self) -> int:
         return self._open.total()
 
+    def held_by(self, player_id: int) -> int:
+        return self._open[player_id]
+
     @contextmanager
     def __call__(self, caller: Caller) -> Iterator[None]:
         limit = self._for_spectators if caller == SPECTATOR else self._per_player
-        if self._open[caller] >= limit:
+        if self._open[caller.player_id] >= limit:
             message = f"{limit} of your {self._things} are still open"
             raise Busy(f"too_many_{self._things}", message, limit=limit)
-        self._open[caller] += 1
+        self._open[caller.player_id] += 1
         try:
             yield
         finally:
-            self._open[caller] -= 1
+            self._open[caller.player_id] -= 1
 
 
 class Rate:

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..store.tables import Entry, Match, SeasonRow
+from ..store.tables import Entry, Match, SeasonRow, Tournament
 
-Subject = tuple[type[Match] | type[Entry] | type[SeasonRow], int]
+Subject = tuple[type[Match] | type[Entry] | type[SeasonRow] | type[Tournament], int]
 # No season has id 0.
 ANY_SEASON: Subject = (SeasonRow, 0)
 

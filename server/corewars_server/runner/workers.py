@@ -18,6 +18,7 @@ from ..store.tables import Entry, Kind, Match
 from ..text import quoted
 from .engine import Engine, Stopping
 from .queue import Queue, Ticket
+from .shares import Shares
 from .signals import Signals
 from .venue import ClusterDown
 from .writer import Writer
@@ -37,6 +38,7 @@ class Workers:
         writer: Writer,
         queue: Queue,
         engine: Engine,
+        shares: Shares,
         signals: Signals,
         stopping: threading.Event,
     ) -> None:
@@ -44,6 +46,7 @@ class Workers:
         self._writer = writer
         self._queue = queue
         self._engine = engine
+        self._shares = shares
         self._signals = signals
         self._stopping = stopping
         self._recording: dict[int, threading.Lock] = defaultdict(threading.Lock)
@@ -80,6 +83,7 @@ class Workers:
             self._queue.release(ticket)
             self._queue.forget(ticket)
             return
+        self._shares.give_way(None if self._queue.holds_up_others(ticket) else ticket.player_id)
         outcome = self._play(match)
         # The player's next match is played while this one is recorded, and recorded after it.
         with self._recording[ticket.player_id]:

@@ -59,26 +59,30 @@ class Writer:
             news = changes.news(session)
         if changes.tokens:
             self._holders.forget()
+        self._queue.line_up(changes.entries)
         self._queue.add(changes.queued)
         for season_id in changes.season_ids:
             self._signals.announce((SeasonRow, season_id))
             self._signals.announce(ANY_SEASON)
-        for item in news:
-            self._feed.publish(item)
+        for tournament_id in changes.tournament_ids:
+            self._signals.announce((Tournament, tournament_id))
+        self._feed.publish(news)
 
 
 class _Changes:
     def __init__(self) -> None:
         self.queued: list[Match] = []
+        self.entries: list[Entry] = []
         self.tokens = False
         self.season_ids: set[int] = set()
         self._finished: dict[int, Match] = {}
         self._duels: dict[int, Duel] = {}
         self._hill_ids: set[int] = set()
-        self._tournament_ids: set[int] = set()
+        self.tournament_ids: set[int] = set()
 
     def note(self, session: Session, _context: object) -> None:
         self.queued += (row for row in session.new if isinstance(row, Match))
+        self.entries += (row for row in (*session.new, *session.dirty) if isinstance(row, Entry))
         self.tokens |= any(isinstance(row, Token) for row in session.dirty)
         for row in (*session.new, *session.dirty):
             if isinstance(row, Match) and row.status not in PENDING:
@@ -90,9 +94,9 @@ class _Changes:
             elif isinstance(row, Hill):
                 self._hill_ids.add(row.id)
             elif isinstance(row, Registration):
-                self._tournament_ids.add(row.tournament_id)
+                self.tournament_ids.add(row.tournament_id)
             elif isinstance(row, Tournament):
-                self._tournament_ids.add(row.id)
+                self.tournament_ids.add(row.id)
             elif isinstance(row, SeasonEvent):
                 self.season_ids.add(row.season_id)
 
@@ -101,6 +105,6 @@ class _Changes:
             *(live.match_finished(match) for match in self._finished.values()),
             *(live.duel_finished(duel) for duel in self._duels.values()),
             *(live.hill_updated(by_id(session, Hill, id)) for id in sorted(self._hill_ids)),
-            *(live.tournament_updated(id) for id in sorted(self._tournament_ids)),
+            *(live.tournament_updated(id) for id in sorted(self.tournament_ids)),
             *(live.season_updated(id) for id in sorted(self.season_ids)),
         ]

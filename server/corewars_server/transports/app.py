@@ -1,7 +1,8 @@
 """The ASGI application: the guard in front of REST, MCP, OAuth and the websockets."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -10,17 +11,16 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from ..arena import Arena
 from ..errors import Unauthorized
 from ..identity import Caller
-from ..settings import MAX_STALL_SECONDS
+from ..operations.registry import audited
 from . import duel_socket, live, mcp, oauth, rest
 from .guard import App, Guard, Receive, Scope, Send, header
 from .http import PLAYER_HEADER, bearer_token, json_object
-from .port import Port
 
 # In the audit log, for a request that is refused before any tool is known.
-_MCP = "mcp"
+_MCP = audited("mcp")
 
 
-def create(arena: Arena, port: Port) -> App:
+def create(arena: Arena) -> App:
     quart = rest.create(arena)
     sign_in = oauth.create(arena)
     # The guard checks Host and Origin for both transports, so the SDK's own check stays off.
@@ -36,12 +36,10 @@ def create(arena: Arena, port: Port) -> App:
             yield
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
-        def cut() -> None:
-            port.cut(scope["client"])
-
-        send = _impatient(send, cut)
+        if scope["type"] == "websocket":
+            send = _forgiving(send)
         if scope["type"] == "websocket" and scope["path"] == duel_socket.PATH:
-            await duel_socket.serve(arena, cut, scope, receive, send)
+            await duel_socket.serve(arena, scope, receive, send)
             return
         if scope["type"] == "websocket":
             await _until_hang_up(partial(live.serve, arena), scope, receive, send)
@@ -72,17 +70,14 @@ async def _mcp_caller(arena: Arena, scope: Scope) -> Caller:
     return await arena.authenticate(token, _MCP)
 
 
-def _impatient(send: Send, cut: Callable[[], None]) -> Send:
-    """Cuts off a client that has stopped reading. The app then sees it hang up."""
+def _forgiving(send: Send) -> Send:
+    """The app learns that a client has gone from what it receives."""
 
-    async def timed(message: Any) -> None:
-        deadline = asyncio.get_running_loop().call_later(MAX_STALL_SECONDS, cut)
-        try:
+    async def forgiving(message: Any) -> None:
+        with suppress(OSError):
             await send(message)
-        finally:
-            deadline.cancel()
 
-    return timed
+    return forgiving
 
 
 async def _until_hang_up(app: App, scope: Scope, receive: Receive, send: Send) -> None:

@@ -13,7 +13,7 @@ from corewars.internal.duel import messages
 from ..arena import Arena
 from ..errors import ArenaError, Busy, Invalid, NotFound, Unavailable
 from ..operations import Operation, invoke
-from ..operations.registry import PLAYERS, Call, masked
+from ..operations.registry import PLAYERS, Call, audited, masked
 from ..runner.duels import Entrant, Terms
 from ..runner.line import Line, Outbox
 from ..settings import RECHECK_SECONDS
@@ -24,10 +24,9 @@ from .live import GOING_AWAY, POLICY_VIOLATION, TRY_AGAIN_LATER
 
 PATH = "/ws/duel"
 SCHEMA_PATH = "/api/duels/schema"
-OPERATION = "duel_socket"
+OPERATION = audited("duel_socket")
 FINISHED = 1000
 JOIN_SECONDS = 10
-CLOSE_SECONDS = 1
 # A bot may send this many messages, and as many more for each that it is sent.
 MESSAGES_FOR_EACH = 4
 
@@ -64,9 +63,7 @@ def schema() -> dict[str, Any]:
     return whole
 
 
-async def serve(
-    arena: Arena, cut: Callable[[], None], scope: Scope, receive: Receive, send: Send
-) -> None:
+async def serve(arena: Arena, scope: Scope, receive: Receive, send: Send) -> None:
     with arena.audit.refusals(OPERATION):
         token = bearer_token(header(scope, "authorization"))
     caller = await arena.authenticate(token, OPERATION)
@@ -89,7 +86,6 @@ async def serve(
             await connection.refuse(cause if isinstance(cause, ArenaError) else masked(cause))
         else:
             await send({"type": "websocket.close", "code": FINISHED, "reason": "finished"})
-        await connection.drain(cut)
 
 
 class _Connection:
@@ -189,15 +185,6 @@ class _Connection:
         code = codes.get(error.status, POLICY_VIOLATION)
         await self._say(messages.error(error.code, error.message))
         await self._send({"type": "websocket.close", "code": code, "reason": error.code})
-
-    async def drain(self, cut: Callable[[], None]) -> None:
-        """Hypercorn never lets go of a connection whose messages lie unread."""
-        deadline = asyncio.get_running_loop().call_later(CLOSE_SECONDS, cut)
-        try:
-            while True:
-                await self._next()
-        finally:
-            deadline.cancel()
 
     async def _listen(self, line: Line) -> None:
         while True:

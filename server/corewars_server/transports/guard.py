@@ -13,7 +13,7 @@ from ..settings import MAX_BODY_BYTES, Settings
 from ..text import quoted
 from .http import error_headers
 
-# Quart, Hypercorn and the MCP SDK each have their own, incompatible, types for ASGI.
+# Quart, Uvicorn and the MCP SDK each have their own, incompatible, types for ASGI.
 Scope = Any
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]

@@ -2,11 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from pydantic import Field
 
+from ..arena import Arena
 from ..errors import Conflict
 from ..gate.streams import DIVERGED, Viewing
 from ..operations import Operation
@@ -18,6 +20,8 @@ from ..views.streams import ReplayEvent, ReplayFrame
 from .stream import Stream
 
 FRAMES_PER_SECOND = 40
+# Shared by all paced replays: in a crowd each keeps its pace, in fewer and longer frames.
+ALL_FRAMES_PER_SECOND = 400
 # For a round that runs to the cycle limit.
 UNPACED_FRAMES = 400
 
@@ -59,18 +63,18 @@ REPLAY = Operation(
 
 async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
     arena, caller, index = call.arena, call.caller, args.index
-    with arena.open_stream(caller):
+    with arena.open_stream(caller), _counted(arena, paced=bool(args.cps)):
         match, outcomes = await with_round(call, args.match_id, index)
         viewing = Viewing(call.gate, match)
         last = outcomes.cycles[index]
         cycle = min(args.from_cycle, last)
-        stride = _stride(args.cps, match.ruleset.rules.max_cycles)
+        max_cycles = match.ruleset.rules.max_cycles
         playback = await arena.playback(caller, match, index)
         frame = await arena.next_frame(caller, playback, cycle)
         yield _encoded(viewing.meta(playback.positions), *viewing.frame(frame))
         due = checked = time.monotonic()
         while cycle < last:
-            ahead = min(stride, last - cycle)
+            ahead = min(_stride(args.cps, max_cycles, arena.paced_replays), last - cycle)
             cycle += ahead
             if args.cps:
                 # After a stall, carry on at the same pace instead of racing to catch up.
@@ -87,8 +91,19 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
         yield _encoded(viewing.end(outcomes, replayed))
 
 
-def _stride(cps: int, max_cycles: int) -> int:
-    return max(1, round(cps / FRAMES_PER_SECOND if cps else max_cycles / UNPACED_FRAMES))
+@contextmanager
+def _counted(arena: Arena, *, paced: bool) -> Iterator[None]:
+    arena.paced_replays += paced
+    try:
+        yield
+    finally:
+        arena.paced_replays -= paced
+
+
+def _stride(cps: int, max_cycles: int, paced_replays: int) -> int:
+    if not cps:
+        return max(1, round(max_cycles / UNPACED_FRAMES))
+    return max(1, round(cps / min(FRAMES_PER_SECOND, ALL_FRAMES_PER_SECOND / paced_replays)))
 
 
 def _encoded(*events: ReplayEvent) -> str:

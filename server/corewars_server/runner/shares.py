@@ -1,0 +1,46 @@
+"""Shares the cores and the interpreter: the more a player asks for at once, the less each gets.
+
+Nothing is held back from a player who is alone on the server.
+"""
+
+import time
+from collections.abc import Callable
+
+from corewars.internal import give_way
+
+from ..identity import SPECTATOR
+
+# Even a modest player's matches give way to the threads that answer calls.
+LEAST_NICE = 11
+NICEST = 19
+# Each further thing asked for at once halves a job's weight.
+NICENESS_STEP = 3
+# A player with more than this going on rests between turns while others are about.
+MODEST_DEMAND = 4
+REST_FOR_EACH_SECOND = 9
+MAX_REST_SECONDS = 2
+ABOUT_SECONDS = 2
+
+
+class Shares:
+    def __init__(self, demand: Callable[[int], int]) -> None:
+        """`demand` counts a player's open calls, open streams and waiting challenges."""
+        self._demand = demand
+        # The two callers seen last, and when.
+        self._latest = self._previous = (SPECTATOR.player_id, float("-inf"))
+
+    def give_way(self, player_id: int | None) -> None:
+        """Rank the engine work that this thread goes on to do. None is work that many wait for."""
+        extra = 0 if player_id is None else max(0, self._demand(player_id) - 1)
+        give_way(min(NICEST, LEAST_NICE + NICENESS_STEP * extra))
+
+    def rest(self, player_id: int, spent: float) -> float:
+        """Seconds to wait after spending so many in the interpreter, which has no priorities."""
+        now = time.monotonic()
+        if self._latest[0] != player_id:
+            self._previous = self._latest
+        self._latest = player_id, now
+        alone = now > self._previous[1] + ABOUT_SECONDS
+        if alone or player_id == SPECTATOR.player_id or self._demand(player_id) <= MODEST_DEMAND:
+            return 0
+        return min(REST_FOR_EACH_SECOND * spent, MAX_REST_SECONDS)
