@@ -104,9 +104,10 @@ class _Loader:
     def finish(self) -> None:
         for table in list(self._unwritten):
             self._write(table)
-            if self._postgres and table in self.last_id:
-                serial = func.pg_get_serial_sequence(table, "id")
-                self._connection.execute(select(func.setval(serial, self.last_id[table])))
+        for table, last in self.last_id.items():
+            if self._postgres and last:
+                serial = func.pg_get_serial_sequence(f'"{table}"', "id")
+                self._connection.execute(select(func.setval(serial, last)))
 
     def _write(self, table: str) -> None:
         rows, columns = self._unwritten.pop(table), self._blank[table]

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import httpx
@@ -198,9 +197,9 @@ def visiting(server: Arena, marks: Landmarks) -> Iterator[Visitor]:
 
 
 def in_turn(timers: Sequence[Callable[[], float]], repeat: int) -> list[float]:
-    """The median of each, taken in turn so that all meet the same noise."""
+    """The best time of each, taken in turn so that all meet the same noise."""
     passes = [[timer() for timer in timers] for _ in range(repeat)]
-    return [median(times) for times in zip(*passes, strict=True)]
+    return [min(times) for times in zip(*passes, strict=True)]
 
 
 def timings(sites: Sequence[Site]) -> Iterator[tuple[str, list[float]]]:

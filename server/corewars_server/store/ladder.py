@@ -45,7 +45,9 @@ def best(
     query = select(Rating).filter_by(ruleset_id=key(ruleset), board=board).where(_listed(board))
     if below is not None:
         query = query.where(tuple_(*_ORDER) < _place(below))
-    return list(session.exec(query.order_by(*(one.desc() for one in _ORDER)).limit(limit)))
+    # Without the ruleset, PostgreSQL does not see that the index has the duels' ladder in order.
+    order = (one.desc() for one in (col(Rating.ruleset_id), *_ORDER))
+    return list(session.exec(query.order_by(*order).limit(limit)))
 
 
 def rank(session: Session, rating: Rating) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
@@ -95,15 +95,15 @@ def _sigmas(session: Session, which: ColumnElement[bool]) -> dict[int, float]:
 
 
 def _played(session: Session) -> dict[tuple[int, int], tuple[int, int]]:
-    """For each pair with no retired bot, lower id first: how many games, and the last one's id."""
+    """For each pair with an active bot, lower id first: how many games, and the last one's id."""
     one, other = aliased(Duelist), aliased(Duelist)
-    current = select(Bot.id).filter_by(retired=False)
+    # A subquery, so that only these bots' games are read, and not every duel that is done.
+    counts = select(Duel.hosted).where(Duel.id == one.duel_id, Duel.status == Status.DONE)
     query = (
         select(one.bot_id, other.bot_id, func.count(), func.max(one.duel_id))
-        .join(other, (col(other.duel_id) == one.duel_id) & (col(other.bot_id) > one.bot_id))
-        .join(Duel, col(Duel.id) == one.duel_id)
-        .where(col(Duel.hosted) == true(), Duel.status == Status.DONE)
-        .where(col(one.bot_id).in_(current), col(other.bot_id).in_(current))
+        .join(other, (col(other.duel_id) == one.duel_id) & (col(other.seat) != one.seat))
+        .where(col(one.bot_id).in_(session.exec(select(Bot.id).where(ACTIVE)).all()))
+        .where(counts.scalar_subquery())
         .group_by(col(one.bot_id), col(other.bot_id))
     )
-    return {(low, high): (games, last) for low, high, games, last in session.exec(query)}
+    return {(min(pair), max(pair)): (games, last) for *pair, games, last in session.exec(query)}
