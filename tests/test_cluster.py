@@ -221,7 +221,7 @@ def test_a_dead_worker_costs_only_time(dask, monkeypatch):
 def test_unfit_workers_are_refused_by_name(dask, monkeypatch, caplog):
     dask.only("a")
     monkeypatch.setattr(batches, "LARGEST", 1)
-    # The call cannot end until they have joined and been tried, for `a` is kept busy till then.
+    # They join in mid-call, which cannot end before one is tried: `a` is kept busy till then.
     gate = distributed.Event("unfit", dask.client)
     held = dask.client.submit(distributed.Event.wait, gate, workers=["a"])
     until(dask.running)
@@ -230,7 +230,7 @@ def test_unfit_workers_are_refused_by_name(dask, monkeypatch, caplog):
         if "old" not in dask.workers:
             dask.launch("old", "import corewars as c; c.ENGINE_VERSION = -1; del c._core.play")
             dask.launch("bare", "import sys; sys.modules['corewars'] = None")
-        if "worker old" in caplog.text and "worker bare" in caplog.text:
+        if "Refused: worker" in caplog.text:
             gate.set()
 
     there = corewars.battle(*TINY[:2], rounds=12_000, cluster=dask.client, progress=join)
