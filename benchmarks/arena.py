@@ -42,6 +42,7 @@ def data_folder() -> Iterator[Path]:
 @contextmanager
 def served(data: Path, *options: str) -> Iterator[Arena]:
     command = [COREWARS, "serve", "--data", str(data), "--port", "0", *options]
+    (data / "server.url").unlink(missing_ok=True)
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
         try:
             while not (data / "server.url").exists():

@@ -7,11 +7,13 @@ def test_a_backup_of_a_running_server_restores(server, alice, tmp_path):
     source = variant(BOMBER)
     warrior = alice.submit(source)
     restored = Server(tmp_path / "data")
-    restored.data.mkdir()
-    file = restored.data / "arena.db"
-    assert cli("backup", file, "--data", server.data).returncode == 0
-    assert list(restored.data.iterdir()) == [file]
-    assert file.stat().st_mode & 0o777 == 0o600
+    file = tmp_path / "backup.db"
+    assert cli("backup", file, "--database", server.database).returncode == 0
+    assert list(tmp_path.iterdir()) == [file]
+    assert cli("restore", file, "--data", restored.data).returncode == 0
+    assert "already holds an arena" in cli("restore", file, "--data", restored.data).stderr
+    for private in (file, restored.data / "arena.db"):
+        assert private.stat().st_mode & 0o777 == 0o600
     try:
         alice.server = restored.start()
         assert alice.get_warrior(warrior_id=warrior)["source"] == source
