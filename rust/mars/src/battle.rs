@@ -138,6 +138,15 @@ impl Battle<'_> {
         worker: &mut Worker,
     ) -> Result<Outcome, Stopped> {
         mars.load(self.warriors, &self.placement(round), &mut ());
+        self.conclude(mars, worker)
+    }
+
+    /// Takes the loaded round to its outcome, unobserved.
+    pub(crate) fn conclude(
+        &self,
+        mars: &mut Mars,
+        worker: &mut Worker,
+    ) -> Result<Outcome, Stopped> {
         self.finish(worker, || mars.hurry(STRETCH))
     }
 

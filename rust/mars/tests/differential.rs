@@ -2,97 +2,95 @@
 
 mod support;
 
-use std::collections::HashSet;
-use std::ops::ControlFlow;
-use std::thread;
+use std::ops::Range;
+use std::{panic, thread};
 
-use corewars_mars::{Battle, Crew, Forensics, Mars, Observer, Placement, Rules, Schedule, Warrior};
-use corewars_redcode::{Instruction, Mode, Modifier, Opcode};
-use support::random::{Listing, Random, warriors};
-use support::reference::{Event, Reference};
-
-/// An observer with no handlers of its own, which puts a round on the plain loop.
-struct Bystander;
-impl Observer for Bystander {}
+use corewars_mars::{Outcome, Rules};
+use corewars_redcode::{Instruction, Mode, Modifier, Opcode, Settings, assemble};
+use support::case::{Case, alone};
+use support::duel::check_duel;
+use support::engine::{Bystander, check_hurry, check_match, check_steps};
+use support::observers::{check_forensics, check_inquest};
+use support::random::{Listing, Random};
+use support::stepper::check_stepper;
 
 const CASES: u64 = if cfg!(debug_assertions) { 400 } else { 6000 };
 
 /// A handler that calls the next, where it should jump, overflows this stack within one run.
-fn on_a_small_stack(test: fn()) {
-    let size = if cfg!(debug_assertions) { 256 << 10 } else { 24 << 10 };
-    thread::Builder::new().stack_size(size).spawn(test).unwrap().join().unwrap();
-}
+const STACK: usize = if cfg!(debug_assertions) { 256 << 10 } else { 24 << 10 };
 
-fn case(seed: u64) -> (Random, Rules, Vec<Listing>) {
-    let mut random = Random::new(seed);
-    let count = random.pick(&[2, 2, 2, 2, 2, 2, 2, 2, 1, 3, 3, 4, 10, 17, 36]);
-    let rules = random.rules(count);
-    let listings = (0..count).map(|_| random.listing(&rules)).collect();
-    (random, rules, listings)
-}
-
-fn assert_same_state(mars: &Mars, reference: &Reference, seed: u64) {
-    assert!(mars.core().eq(reference.core.iter().copied()), "core, case {seed}");
-    for (warrior, queue) in reference.queues.iter().enumerate() {
-        assert_eq!(*queue, mars.queue(warrior), "queue {warrior}, case {seed}");
-    }
-}
-
-fn assert_same_pspaces(mars: &mut Mars, reference: &Reference, field: &[&Warrior], seed: u64) {
-    if field.iter().any(|warrior| warrior.uses_pspace()) {
-        for (warrior, pspace) in reference.pspaces.iter().enumerate() {
-            assert_eq!(&mars.pspace(warrior), pspace, "p-space {warrior}, case {seed}");
+fn check_each(cases: impl Iterator<Item = Case> + Send + 'static, check: fn(&Case)) {
+    let run = move || {
+        for case in cases {
+            assert!(panic::catch_unwind(|| check(&case)).is_ok(), "{case:?}");
         }
-    }
+    };
+    thread::Builder::new().stack_size(STACK).spawn(run).unwrap().join().unwrap();
 }
 
-fn step_beside_reference(observer: &mut impl Observer) {
-    for seed in 0..CASES {
-        let (mut random, rules, listings) = case(seed);
-        let warriors = warriors(&listings, &rules);
-        let field: Vec<_> = warriors.iter().collect();
-        let (mut mars, mut reference) = (Mars::new(rules), Reference::new(rules, &listings));
-        mars.begin_match(&field);
-        for round in 0..2 {
-            let placement = Schedule::Seeded { seed, rounds: 2 }.placement(&rules, &field, round);
-            mars.load(&field, &placement, observer);
-            reference.load(&listings, &placement);
-            while reference.outcome.is_none() {
-                let steps = random.pick(&[1, 7, 500, 5000, 50_000]);
-                assert_eq!(mars.advance(steps, observer), reference.advance(steps), "case {seed}");
-                assert_same_state(&mars, &reference, seed);
-            }
-            assert_same_pspaces(&mut mars, &reference, &field, seed);
-        }
-    }
+fn check_seeds(seeds: Range<u64>, check: fn(&Case)) {
+    check_each(seeds.map(Case::seeded), check);
 }
 
 #[test]
 fn the_fast_path_has_the_same_core_queues_and_outcome() {
-    on_a_small_stack(|| step_beside_reference(&mut ()));
+    check_seeds(0..CASES, |case| check_steps(case, &mut ()));
 }
 
 #[test]
 fn the_plain_loop_has_the_same_core_queues_and_outcome() {
-    step_beside_reference(&mut Bystander);
+    check_seeds(0..CASES, |case| check_steps(case, &mut Bystander));
 }
 
 #[test]
 fn shortcuts_keep_the_outcome_and_pspace() {
-    on_a_small_stack(|| {
-        for seed in CASES..4 * CASES {
-            let (_, rules, listings) = case(seed);
-            let warriors = warriors(&listings, &rules);
-            let field: Vec<_> = warriors.iter().collect();
-            let (mut mars, mut reference) = (Mars::new(rules), Reference::new(rules, &listings));
-            let placement = Schedule::Seeded { seed, rounds: 1 }.placement(&rules, &field, 0);
-            mars.begin_match(&field);
-            mars.load(&field, &placement, &mut ());
-            reference.load(&listings, &placement);
-            assert_eq!(mars.hurry(1 << 30), reference.advance(1 << 30), "case {seed}");
-            assert_same_pspaces(&mut mars, &reference, &field, seed);
-        }
+    check_each(
+        (CASES..4 * CASES).map(|seed| Case { rounds: 1, ..Case::seeded(seed) }),
+        check_hurry,
+    );
+}
+
+#[test]
+fn matches_and_batches_give_what_their_rounds_give() {
+    check_each((0..CASES / 20).map(|seed| Case { rounds: 24, ..Case::seeded(seed) }), check_match);
+}
+
+#[test]
+fn forensics_agree_with_a_full_log() {
+    check_seeds(0..CASES / 2, check_forensics);
+}
+
+#[test]
+fn inquests_agree_with_a_full_log() {
+    check_seeds(0..CASES / 10, check_inquest);
+}
+
+#[test]
+fn an_inquest_that_stops_early_leaves_later_rounds_their_pspace() {
+    // It dies at once in any round that follows a tie.
+    let source = "ldp #0, result\nseq #2, result\njmp 0\nresult dat 0";
+    let warriors = [source, "jmp 0"].map(|source| {
+        let code = assemble(source, &Settings::default()).unwrap().instructions;
+        Listing { code, start: 0, pin: None }
     });
+    let rules =
+        Rules { core_size: 8000, read_limit: 8000, write_limit: 8000, ..Case::seeded(0).rules };
+    let rules = Rules { max_cycles: 100, min_separation: 100, ..rules };
+    Case { rules, listings: warriors.into(), rounds: 2, seed: 0 }.with_battle(|battle| {
+        let inquiries = alone(|crew| battle.inquire(&[0, 1], 10, false, crew));
+        let outcomes: Vec<_> = inquiries.iter().map(|inquiry| inquiry.outcome).collect();
+        assert_eq!(outcomes, [None, Some(Outcome { survivors: 0b10, cycles: 3 })]);
+    });
+}
+
+#[test]
+fn steps_breakpoints_and_film_agree_with_a_full_log() {
+    check_seeds(0..CASES / 10, check_stepper);
+}
+
+#[test]
+fn a_duel_follows_its_orders() {
+    check_seeds(0..CASES / 10, check_duel);
 }
 
 fn every_kind() -> impl Iterator<Item = Instruction> {
@@ -110,17 +108,12 @@ fn every_kind() -> impl Iterator<Item = Instruction> {
     })
 }
 
-fn crew(watch: &mut dyn FnMut(usize) -> ControlFlow<()>) -> Crew<'_> {
-    Crew { threads: Some(1), watch }
-}
-
 #[test]
 fn every_kind_of_instruction_runs_as_on_the_reference() {
     let mut random = Random::new(1);
     let rules = Rules { core_size: 10, min_separation: 5, max_cycles: 3, ..random.rules(2) };
     let rules = Rules { read_limit: 10, write_limit: 10, pspace_size: 3, ..rules };
-    let placement = Placement { positions: [0, 5].into_iter().collect(), first: 0 };
-    for (index, kind) in every_kind().enumerate().flat_map(|case| [case; 8]) {
+    let case = move |kind| {
         let mut listings = [0, 1].map(|_| Listing {
             code: (0..5).map(|_| random.instruction(&rules, &Opcode::ALL)).collect(),
             start: 0,
@@ -128,82 +121,8 @@ fn every_kind_of_instruction_runs_as_on_the_reference() {
         });
         listings[0].code[0] =
             Instruction { a: random.value(&rules), b: random.value(&rules), ..kind };
-        let warriors = warriors(&listings, &rules);
-        let field: Vec<_> = warriors.iter().collect();
-        let (mut mars, mut reference) = (Mars::new(rules), Reference::new(rules, &listings));
-        mars.begin_match(&field);
-        mars.load(&field, &placement, &mut ());
-        reference.load(&listings, &placement);
-        assert_eq!(mars.advance(6, &mut ()), reference.advance(6), "{kind}");
-        assert_same_state(&mars, &reference, index as u64);
-        assert_same_pspaces(&mut mars, &reference, &field, index as u64);
-    }
-}
-
-/// Works a warrior's forensics out from the reference's log of the whole round.
-fn assert_forensics(found: &Forensics, me: usize, reference: &Reference, seed: u64) {
-    let mut last_write = vec![None; reference.core.len()];
-    let (mut written, mut deaths) = (HashSet::new(), vec![]);
-    let (mut running, mut processes, mut most, mut spawned) = ((0, None), 1, 1, 0);
-    for &event in &reference.log {
-        match event {
-            Event::Wrote { warrior, cycle, address } => {
-                last_write[address] = Some((warrior, cycle));
-                written.extend((warrior == me).then_some(address));
-            }
-            Event::Ran { warrior, pc } if warrior == me => running = (pc as u16, last_write[pc]),
-            Event::Died { warrior, cycle, instruction } if warrior == me => {
-                deaths.push((cycle, instruction, running));
-                processes -= 1;
-            }
-            Event::Spawned { warrior } if warrior == me => {
-                (processes, spawned) = (processes + 1, spawned + 1);
-                most = most.max(processes);
-            }
-            _ => {}
-        }
-    }
-    let lost = written.iter().filter(|&&address| last_write[address].unwrap().0 != me).count();
-    assert_eq!(
-        [most, written.len() as u32, lost as u32, spawned, deaths.len() as u32],
-        [
-            found.max_processes,
-            found.cells_written,
-            found.cells_lost_to_opponent,
-            found.spawned,
-            found.death_count
-        ],
-        "case {seed}"
-    );
-    if deaths.len() > 6 {
-        deaths.drain(3..deaths.len() - 3);
-    }
-    let kept = found.deaths.iter().map(|death| {
-        let written = death.written.map(|turn| (turn.warrior(), turn.cycle()));
-        (death.cycle, death.instruction, (death.pc, written))
-    });
-    assert_eq!(kept.collect::<Vec<_>>(), deaths, "case {seed}");
-}
-
-#[test]
-fn forensics_agree_with_a_full_log() {
-    on_a_small_stack(|| {
-        for seed in 0..CASES / 2 {
-            let (_, rules, listings) = case(seed);
-            let warriors = warriors(&listings, &rules);
-            let field: Vec<_> = warriors.iter().collect();
-            let schedule = Schedule::Seeded { seed, rounds: 2 };
-            let battle = Battle { rules, warriors: &field, schedule: &schedule };
-            let played = battle.play(0..2, true, crew(&mut |_| ControlFlow::Continue(()))).unwrap();
-            let mut reference = Reference::new(rules, &listings);
-            for (round, reports) in played.forensics.chunks(field.len()).enumerate() {
-                reference.load(&listings, &battle.placement(round));
-                assert_eq!(Some(played.outcomes[round]), reference.advance(1 << 30), "case {seed}");
-                for (warrior, report) in reports.iter().enumerate() {
-                    assert_forensics(report, warrior, &reference, seed);
-                }
-            }
-            assert_eq!(played.forensics.len(), 2 * field.len());
-        }
-    });
+        Case { rules, listings: listings.into(), rounds: 1, seed: 0 }
+    };
+    let cases = every_kind().flat_map(|kind| [kind; 8]).map(case);
+    check_each(cases, |case| check_steps(case, &mut ()));
 }

@@ -1,7 +1,6 @@
 //! Vectors that pin the engine version. If one changes, stored matches no longer replay: raise
 //! `ENGINE_VERSION` together with it.
 
-#[allow(dead_code)]
 mod support;
 
 use std::ops::ControlFlow;

@@ -2,8 +2,13 @@
 
 mod common;
 
+use std::panic::catch_unwind;
+
+use common::promises::{check_listing, check_source};
 use common::rules;
-use corewars_redcode::{Mode, Modifier, Opcode, Settings, assemble, declared_ruleset, listing};
+use corewars_redcode::{
+    Mode, Modifier, Opcode, Program, Settings, assemble, declared_ruleset, listing,
+};
 
 const PRESETS: [&str; 3] = ["cw88lite", "88", "94"];
 
@@ -43,14 +48,11 @@ fn a_listing_assembles_back_to_itself() {
             let settings = Settings { core_size, ..rules(preset) };
             let source: String =
                 (0..=random.below(5)).map(|_| random.instruction(&settings)).collect();
-            let code = assemble(&source, &settings).unwrap().instructions;
+            let program = assemble(&source, &settings).unwrap();
             let start = random.below(core_size as usize) as u16;
             let pin = random.pick(&[None, Some(0), Some(-7), Some(i64::MIN), Some(i64::MAX)]);
             let pin = pin.filter(|_| preset == "94");
-
-            let text = listing(&code, start, pin, settings.dialect, core_size);
-            let again = assemble(&text, &settings).unwrap();
-            assert_eq!((again.instructions, again.start, again.pin), (code, start, pin), "{text}");
+            check_listing(&Program { start, pin, ..program }, &settings);
         }
     }
 }
@@ -91,23 +93,8 @@ fn junk_gives_a_warrior_or_well_formed_errors() {
             source += random.pick(&pieces);
             source += random.pick(&["", " ", " "]);
         }
-        let diagnostics = match assemble(&source, &rules(random.pick(&PRESETS))) {
-            Ok(program) => {
-                assert!(!program.instructions.is_empty(), "{source:?}");
-                assert_eq!(program.lines.len(), program.instructions.len(), "{source:?}");
-                program.warnings
-            }
-            Err(errors) => {
-                assert!(!errors.is_empty(), "{source:?}");
-                errors
-            }
-        };
-        for diagnostic in diagnostics {
-            let text = diagnostic.message + &diagnostic.fix.unwrap() + &diagnostic.source_line;
-            assert!(!text.contains(char::is_control), "{source:?}");
-            let columns = 1..=diagnostic.source_line.chars().count() + 1;
-            assert!(columns.contains(&(diagnostic.column as usize)), "{source:?}");
-        }
+        let settings = rules(random.pick(&PRESETS));
+        assert!(catch_unwind(|| check_source(&source, &settings)).is_ok(), "{source:?}");
     }
 }
 

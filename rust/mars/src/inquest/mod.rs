@@ -40,6 +40,10 @@ impl Battle<'_> {
                 mars.begin_match(self.warriors);
                 let mut played = 0;
                 let inquire = |&round: &usize| {
+                    if played > 0 {
+                        // The last round may have been cut short, and this one needs its p-spaces.
+                        self.conclude(mars, worker)?;
+                    }
                     self.skip(mars, played..round, worker)?;
                     played = round + 1;
                     let cycles = cycles.min(self.rules.max_cycles);

@@ -80,6 +80,24 @@ impl Reference {
         self.outcome
     }
 
+    /// The next step's warrior, cycle and address, unless the round is over.
+    pub fn upcoming(&self) -> Option<(usize, u32, usize)> {
+        let warrior = self.mover;
+        let pc = self.queues[warrior].front().filter(|_| self.outcome.is_none())?;
+        Some((warrior, self.ran[warrior] + 1, usize::from(*pc)))
+    }
+
+    pub fn advance_through(&mut self, last: u32) -> Option<Outcome> {
+        while self.upcoming().is_some_and(|(_, cycle, _)| cycle <= last) {
+            self.step();
+        }
+        self.outcome
+    }
+
+    pub fn finish(&mut self) -> Outcome {
+        self.advance(usize::MAX).unwrap()
+    }
+
     fn alive(&self) -> Vec<usize> {
         (0..self.queues.len()).filter(|&warrior| !self.queues[warrior].is_empty()).collect()
     }

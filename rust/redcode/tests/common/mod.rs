@@ -1,6 +1,8 @@
 //! Sources in these tests are written on one line, with ` | ` between their lines.
 #![allow(dead_code, reason = "each test binary uses its own share")]
 
+pub mod promises;
+
 use corewars_redcode::{Diagnostic, Dialect, Opcode, Program, Settings, assemble};
 
 pub fn rules(preset: &str) -> Settings {
