@@ -13,6 +13,7 @@ from typing import Any
 
 import httpx
 
+from .._client.connection import base_address
 from .._errors import CorewarsError, SettingsError
 
 Json = dict[str, Any]
@@ -165,14 +166,10 @@ def _retry_after(header: str) -> float | None:
 
 
 def _completions_address(url: str) -> httpx.URL:
-    """An error does not quote a URL: it may hold a secret."""
-    with suppress(httpx.InvalidURL, UnicodeError):
-        address = httpx.URL(url)
-        plain = address.host and not (address.userinfo or address.query or address.fragment)
-        if plain and address.scheme in ("http", "https") and 0 <= (address.port or 0) < 2**16:
-            base = address.raw_path.rstrip(b"/").removesuffix(b"/chat/completions")
-            return address.copy_with(raw_path=base + b"/chat/completions")
-    raise SettingsError("the endpoint must look like https://HOST/v1, with no password or query")
+    route = b"/chat/completions"
+    advice = "the endpoint must look like https://HOST/v1, with no password or query"
+    base = base_address(url, route, advice)
+    return base.copy_with(raw_path=base.raw_path.rstrip(b"/") + route)
 
 
 def _read_key(variable: str) -> str:

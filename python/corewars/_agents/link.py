@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 600
 # This version has no handshake, so a connection costs nothing.
 _PROTOCOL = "2026-07-28"
 _READS = ("get_", "wait_", "check_", "read_")
-_PASSING = {"shutting_down", "storage_unavailable"}
+_PASSING = {"shutting_down", "storage_full", "storage_unavailable"}
 
 
 class ToolError(CorewarsError):

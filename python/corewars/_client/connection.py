@@ -170,16 +170,19 @@ def _lines(chunks: Iterable[bytes]) -> Iterator[str]:
 
 
 def arena_address(url: str) -> httpx.URL:
-    """Without the /mcp of an invitation. An error does not quote a URL: it may hold a secret."""
-    try:
+    """Without the /mcp of an invitation."""
+    advice = "the server's URL must look like http://HOST:PORT or https://HOST"
+    return base_address(url, b"/mcp", advice)
+
+
+def base_address(url: str, suffix: bytes, advice: str) -> httpx.URL:
+    """A plain HTTP address, less `suffix`. An error does not quote a URL: it may hold a secret."""
+    with suppress(httpx.InvalidURL, UnicodeError):
         address = httpx.URL(url)
         plain = address.host and not (address.userinfo or address.query or address.fragment)
         if plain and address.scheme in ("http", "https") and 0 <= (address.port or 0) < 2**16:
-            path = address.raw_path.rstrip(b"/").removesuffix(b"/mcp")
-            return address.copy_with(raw_path=path)
-    except (httpx.InvalidURL, UnicodeError):
-        pass
-    raise SettingsError("the server's URL must look like http://HOST:PORT or https://HOST")
+            return address.copy_with(raw_path=address.raw_path.rstrip(b"/").removesuffix(suffix))
+    raise SettingsError(advice)
 
 
 def _header_value(what: str, value: str) -> str:

@@ -32,6 +32,8 @@ _STATUSES = {
     "too_many_bots": 429,
     "lobby_full": 429,
     "shutting_down": 503,
+    "storage_full": 503,
+    "storage_unavailable": 503,
 }
 
 

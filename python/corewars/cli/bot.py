@@ -9,7 +9,7 @@ import corewars
 from corewars import Client
 
 from .formats import Output
-from .output import show_bot_line
+from .output import fail_bot, show_bot_line
 from .remote import COUNT, with_client, with_output
 
 
@@ -76,9 +76,7 @@ def bot(client: Client, output: Output, file: str, games: int, **asked: Any) -> 
             play(client._connection, read_script(file), terms, pairings, show_bot_line, ended)
         )
     except corewars.BotError as error:
-        for line in f"error: {error}".splitlines():
-            show_bot_line(line)
-        raise SystemExit(1) from None
+        fail_bot(error)
     finally:
         # Games that were finished count on the server, however this run ends.
         if played:

@@ -9,7 +9,7 @@ import corewars
 
 from . import options
 from .options import Format
-from .output import fail, progress_bar, show_bot_line, show_json, show_table
+from .output import fail, fail_bot, progress_bar, show_bot_line, show_json, show_table
 
 if TYPE_CHECKING:
     from corewars import Series
@@ -77,9 +77,7 @@ def duel(
                 sandbox=sandbox,
             )
     except corewars.BotError as error:
-        for line in f"error: {error}".splitlines():
-            show_bot_line(line)
-        raise SystemExit(1) from None
+        fail_bot(error)
     if output == "json":
         _show_json(bots, series)
     else:

@@ -81,3 +81,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 def show_bot_line(line: str) -> None:
     print(printable(line.expandtabs()), file=sys.stderr)
+
+
+def fail_bot(error: Exception) -> NoReturn:
+    """As `fail`, but a traceback keeps its lines."""
+    for line in f"error: {error}".splitlines():
+        show_bot_line(line)
+    raise SystemExit(1)

@@ -126,7 +126,6 @@ def whole(season: Season) -> SeasonView:
 
 def event(row: SeasonEvent) -> SeasonEventView:
     data = parse(row.data).public()
-    assert data is not None
     return SeasonEventView(
         id=row.number, at=row.created_at, turn=row.turn, type=data["type"], data=data
     )

@@ -131,11 +131,6 @@ def last_warrior(season: Season, seat: str) -> Submitted:
     return warrior
 
 
-def allowance(season: Season, seat: str, turn: int) -> int:
-    traded = season.diplomacy.lines_traded(seat, turn)
-    return season.terms_in(turn).allowance(traded, len(season.contenders))
-
-
 def coming_turn(season: Season) -> int:
     """The first that is not locked."""
     return season.turn + (season.phase is not Phase.SUBMITTING)

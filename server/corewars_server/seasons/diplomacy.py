@@ -280,9 +280,6 @@ class Diplomacy(BaseModel):
         """What trades add to the length that the rules allow a seat. It may be negative."""
         return self.lines.get(turn, {}).get(seat, 0)
 
-    def extra_length(self, season: "Season", seat: str) -> int:
-        return self.lines_traded(seat, season.turn)
-
     def allies_in(self, turn: int) -> list[Pair]:
         return [one.members for one in self.alliances if one.counts_in(turn)]
 

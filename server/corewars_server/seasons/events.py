@@ -28,8 +28,6 @@ class Event(Fact):
 
     # Fields that no read of the log ever shows. Each has a default, so the rest still folds.
     sealed: ClassVar[frozenset[str]] = frozenset()
-    # True leaves the whole event out of the public log.
-    secret: ClassVar[bool] = False
 
     type: str
 
@@ -39,8 +37,8 @@ class Event(Fact):
         if not field.is_required():
             EVENTS[field.default] = cls
 
-    def public(self) -> dict[str, Any] | None:
-        return None if self.secret else self.model_dump(mode="json", exclude=set(self.sealed))
+    def public(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude=set(self.sealed))
 
 
 EVENTS: dict[str, type[Event]] = {}

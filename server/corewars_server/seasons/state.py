@@ -112,9 +112,11 @@ class Season(BaseModel):
             return self.history[turn - 1].terms
         return terms_at(self.setup.base, self.council.schedule(), turn, len(self.contenders))
 
-    def allowance(self, seat: str) -> int:
-        """How long that contender's warrior may be in this turn."""
-        return self.terms.allowance(self.diplomacy.extra_length(self, seat), len(self.contenders))
+    def allowance(self, seat: str, turn: int | None = None) -> int:
+        """How long that contender's warrior may be, by default in this turn."""
+        turn = self.turn if turn is None else turn
+        traded = self.diplomacy.lines_traded(seat, turn)
+        return self.terms_in(turn).allowance(traded, len(self.contenders))
 
     def seat(self, name: str) -> Seat:
         for seat in self.setup.seats:

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from ..errors import Conflict
 from ..settings import MAX_ACTIVE_BOTS_PER_PLAYER, MAX_LOGS_PER_BOT, MAX_LOGS_PER_PLAYER
-from . import duels, ladder
+from . import duels, ladder, lookup
 from .lookup import by_id, count
 from .tables import Board, Bot, BotCode, BotLog, Rating
 
@@ -51,10 +51,8 @@ def rating(session: Session, bot: Bot) -> Rating | None:
 
 def newest(session: Session, player_id: int, limit: int, before_id: int | None) -> list[Bot]:
     """A player's hosted bots."""
-    query = select(Bot).where(Bot.player_id == player_id, Bot.version > 0)
-    if before_id is not None:
-        query = query.where(Bot.id < before_id)
-    return list(session.exec(query.order_by(col(Bot.id).desc()).limit(limit)))
+    hosted = (Bot.player_id == player_id, Bot.version > 0)
+    return lookup.newest(session, Bot, limit, before_id, *hosted)
 
 
 def log(session: Session, bot_id: int, duel_id: int | None, output: str, faults: int) -> None:
@@ -70,10 +68,7 @@ def log(session: Session, bot_id: int, duel_id: int | None, output: str, faults:
 
 
 def logs(session: Session, bot_id: int, limit: int, before_id: int | None) -> list[BotLog]:
-    query = select(BotLog).filter_by(bot_id=bot_id)
-    if before_id is not None:
-        query = query.where(BotLog.id < before_id)
-    return list(session.exec(query.order_by(col(BotLog.id).desc()).limit(limit)))
+    return lookup.newest(session, BotLog, limit, before_id, BotLog.bot_id == bot_id)
 
 
 def _trim(session: Session, whose: ColumnElement[bool], keep: int) -> None:

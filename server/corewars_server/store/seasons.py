@@ -40,24 +40,17 @@ def seated(session: Session, player_id: int) -> tuple[Season, Seat]:
     return season, season.seat(seating.name)
 
 
-def newest(session: Session, limit: int, before_id: int | None) -> list[SeasonRow]:
-    query = select(SeasonRow).order_by(col(SeasonRow.id).desc()).limit(limit)
-    if before_id is not None:
-        query = query.where(SeasonRow.id < before_id)
-    return list(session.exec(query))
-
-
 def latest_events(
     session: Session, season_id: int, limit: int, before: int | None
 ) -> list[SeasonEvent]:
-    query = _public(session, season_id).order_by(col(SeasonEvent.number).desc()).limit(limit)
+    query = _events(session, season_id).order_by(col(SeasonEvent.number).desc()).limit(limit)
     if before is not None:
         query = query.where(SeasonEvent.number < before)
     return list(session.exec(query))
 
 
 def events_after(session: Session, season_id: int, after: int, limit: int) -> list[SeasonEvent]:
-    query = _public(session, season_id).where(SeasonEvent.number > after)
+    query = _events(session, season_id).where(SeasonEvent.number > after)
     return list(session.exec(query.order_by(col(SeasonEvent.number)).limit(limit)))
 
 
@@ -88,15 +81,13 @@ class Log:
 
 def stored(event: Event, season: Season, number: int) -> SeasonEvent:
     data = event.model_dump(mode="json")
-    return SeasonEvent(
-        season_id=season.id, number=number, turn=season.turn, secret=event.secret, data=data
-    )
+    return SeasonEvent(season_id=season.id, number=number, turn=season.turn, data=data)
 
 
-def _public(session: Session, season_id: int) -> SelectOfScalar[SeasonEvent]:
+def _events(session: Session, season_id: int) -> SelectOfScalar[SeasonEvent]:
     if session.get(SeasonRow, season_id) is None:
         raise _not_found(season_id)
-    return select(SeasonEvent).filter_by(season_id=season_id, secret=False)
+    return select(SeasonEvent).filter_by(season_id=season_id)
 
 
 def _not_found(season_id: int) -> NotFound:

@@ -22,7 +22,7 @@ def _public(event: type[Event]) -> type[BaseModel]:
 if TYPE_CHECKING:
     PublicEvent = Any
 else:
-    _KINDS = [_public(event) for event in EVENTS.values() if not event.secret]
+    _KINDS = map(_public, EVENTS.values())
     PublicEvent = Annotated[reduce(operator.or_, _KINDS), Field(discriminator="type")]
 
 

@@ -158,10 +158,10 @@ async def _propose(call: Call, to: str, trade: tuple[Goods, Goods] | None) -> Of
 async def _play(call: Call, season: Season, seat: str, rival: str, source: str) -> Sparring:
     turn = min(bargaining.coming_turn(season), season.setup.turns)
     theirs = bargaining.last_warrior(season, rival)
-    terms, allowed = season.terms_in(turn), bargaining.allowance(season, seat, turn)
+    terms, allowed = season.terms_in(turn), season.allowance(seat, turn)
     # The rival's warrior was written for earlier rules, so this turn's length and bans spare it.
     # Its allowance makes the room: its own length is a secret.
-    room = max(allowed, bargaining.allowance(season, rival, theirs.turn))
+    room = max(allowed, season.allowance(rival, theirs.turn))
     ring = terms.rules_with_room(room).replace(banned_opcodes=(), banned_modes=())
 
     def play(leash: Leash) -> corewars.Explanation:

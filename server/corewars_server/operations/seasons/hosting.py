@@ -15,7 +15,9 @@ from ...seasons.events import COUNCIL_SECONDS, Bias, Part, Phase, SeasonCreated,
 from ...seasons.state import Season
 from ...settings import MAX_SEASON_ROUNDS, MAX_SEASON_TURNS, MAX_WINDOW_SECONDS
 from ...store import players, season_turns, seasons
+from ...store.lookup import newest
 from ...store.receipts import ShownOnce
+from ...store.tables import SeasonRow
 from ...text import one_line, quoted
 from ...views.season_events import SeasonEventView
 from ...views.seasons import SeasonBrief, SeasonView
@@ -130,7 +132,7 @@ async def list_seasons(call: Call, args: Page) -> Seasons:
     generations are compared."""
 
     def load(session: Session) -> Seasons:
-        rows = seasons.newest(session, args.limit + 1, args.before_id)
+        rows = newest(session, SeasonRow, args.limit + 1, args.before_id)
         briefs = [gate.brief(seasons.state(session, row.id)) for row in rows[: args.limit]]
         return Seasons(seasons=briefs, next_before_id=args.next_before_id(rows))
 

@@ -31,6 +31,5 @@ class SeasonEvent(Row, table=True):
     # Its place in the log, from 1.
     number: int
     turn: int
-    secret: bool
     # Holds what is sealed.
     data: dict[str, Any] = Field(sa_type=JSON)

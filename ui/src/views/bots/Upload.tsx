@@ -1,8 +1,9 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { api, refresh, refusalOf } from "../../api/client";
 import { Panel } from "../../parts/layout";
 import { Failure, Loading } from "../../parts/states";
+import { OpenFile } from "../../parts/OpenFile";
 import { SAMPLE_BOT } from "../duel/HowToPlay";
 import { MAX_SOURCE_KB, readSource } from "../workbench/files";
 import css from "./bots.module.css";
@@ -10,7 +11,6 @@ import css from "./bots.module.css";
 export function Upload() {
   const [source, setSource] = useState("");
   const [complaint, complain] = useState("");
-  const picker = useRef<HTMLInputElement>(null);
   const upload = api.useMutation("post", "/api/bots", {
     onSuccess: () => void refresh("/api/bots"),
   });
@@ -51,17 +51,7 @@ export function Upload() {
         >
           Upload
         </button>
-        <button onClick={() => picker.current!.click()}>Open file</button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ target }) => {
-            const file = target.files?.[0];
-            if (file) open(file).catch(() => complain(`${file.name} could not be read.`));
-            target.value = "";
-          }}
-        />
+        <OpenFile open={open} complain={complain} />
       </div>
       {complaint && (
         <p className="state failure" role="alert">

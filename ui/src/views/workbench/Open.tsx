@@ -1,7 +1,8 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, useMe, type Schema } from "../../api/client";
 import { moment } from "../../parts/format";
+import { OpenFile } from "../../parts/OpenFile";
 import { declaredRuleset, discardDraft, nameOf, openDraft, useDrafts, type Draft } from "./drafts";
 import { download, MAX_SOURCE_KB, readSource } from "./files";
 
@@ -24,7 +25,6 @@ export function Open({ draft, rules, rulesets }: Props) {
   const [, navigate] = useLocation();
   const others = useDrafts().filter(({ id }) => id !== draft.id);
   const mine = useMyWarriors();
-  const picker = useRef<HTMLInputElement>(null);
   const [complaint, complain] = useState("");
   const open = (text: string, ruleset = draft.ruleset) =>
     navigate(`/workbench?draft=${openDraft(text, ruleset)}`);
@@ -96,17 +96,7 @@ export function Open({ draft, rules, rulesets }: Props) {
           </optgroup>
         )}
       </select>
-      <button onClick={() => picker.current!.click()}>Open file</button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          if (file) openFile(file).catch(() => complain(`${file.name} could not be read.`));
-          target.value = "";
-        }}
-      />
+      <OpenFile open={openFile} complain={complain} />
       <button onClick={() => download(draft.text)}>Download</button>
       <button onClick={discard}>Discard</button>
       {complaint && (
