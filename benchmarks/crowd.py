@@ -31,7 +31,7 @@ class Caller:
         self, http: aiohttp.ClientSession, token: str | None = None, *, mcp: bool = False
     ) -> None:
         self.http, self._mcp = http, mcp
-        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
 
     async def __call__(self, operation: str, /, **arguments: Any) -> Reply:
         reply = await (self._by_mcp if self._mcp else self._by_rest)(operation, arguments)
@@ -44,14 +44,14 @@ class Caller:
         rest = {key: value for key, value in arguments.items() if f"{{{key}}}" not in path}
         if method == "GET":
             query = {key: str(value) for key, value in rest.items()}
-            return await self._send(method, path.format(**arguments), self._headers, params=query)
-        return await self._send(method, path.format(**arguments), self._headers, json=rest)
+            return await self._send(method, path.format(**arguments), self.headers, params=query)
+        return await self._send(method, path.format(**arguments), self.headers, json=rest)
 
     async def _by_mcp(self, name: str, arguments: Reply) -> Reply:
         params = {"name": name, "arguments": arguments}
         call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
         headers = {"Accept": "application/json", "MCP-Protocol-Version": _MCP_VERSION}
-        reply = await self._send("POST", "/mcp", self._headers | headers, json=call)
+        reply = await self._send("POST", "/mcp", self.headers | headers, json=call)
         content: Reply = reply["result"]["structuredContent"] if "result" in reply else reply
         return content
 

@@ -33,6 +33,10 @@ def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) 
         if (wait := math.ceil(hill.cooldown_seconds - elapsed)) > 0:
             message = f"you may enter this hill once every {hill.cooldown_seconds} s; wait {wait} s"
             raise Conflict("cooldown", message, retry_after=wait)
+        # Entries resolve in order, so a line of one player's would keep all others waiting.
+        if hill.cooldown_seconds and last.status in PENDING:
+            message = f"you may enter this hill again once entry {last.id} has its verdict"
+            raise Conflict("cooldown", message, retry_after=1, entry_id=last.id)
     if len(waiting) >= (limit := MAX_PENDING_ENTRIES_PER_PLAYER):
         raise Busy("too_many_entries", f"you have {limit} unfinished entries", limit=limit)
     # A long import delays its own hill, and must not close the others.
