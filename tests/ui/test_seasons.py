@@ -12,7 +12,7 @@ OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 def test_the_control_room_follows_a_season(server, visit):
     players = [{"name": "imp"}, {"name": LONG, "scripted": True}, {"name": "silent"}]
     season = server.admin.create_season(
-        name=HOSTILE[:40], players=players, turns=8, rounds=2, window_seconds=600
+        name=HOSTILE[:40], players=players, turns=8, rounds=2, window_seconds=600, seed=1
     )
     seats = {seat["name"]: User(server, seat["token"]) for seat in season["seats"]}
     director, imp, rival = seats["director"], seats["imp"], seats[LONG]
@@ -61,6 +61,11 @@ def test_the_control_room_follows_a_season(server, visit):
     expect(panel("Chat").get_by_role("listitem")).to_have_count(1)
     expect(panel("Constitution").get_by_role("listitem")).to_have_count(10)
     expect(panel("Latest battles").get_by_role("link", name="Open the match")).to_be_visible()
+    # On this seed the first contender has the match's second seat, and keeps its own colour.
+    badge = panel("Latest battles").locator("li .seat", has_text="imp").locator(".seat-badge")
+    expect(badge).to_have_text("B")
+    colour = standing("imp").locator(".swatch").evaluate("one => getComputedStyle(one).color")
+    expect(badge).to_have_css("background-color", colour)
 
     director.close_phase(turn=1, phase="council")
     expect(panel("Rules now")).to_contain_text(re.compile("announced.*core size 800.*turns 3.4"))
