@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FUZZ := --manifest-path rust/fuzz/Cargo.toml
 
 # Cargo's own builds link against the same Python as the extension.
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: setup dashboard serve test lint format wheel
+.PHONY: setup dashboard serve test lint format fuzz wheel
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -34,16 +35,24 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m mypy.stubtest corewars._core
 	cd ui && npm run --silent lint
 	cargo fmt --check
 	cargo clippy --locked --release --workspace --all-targets -- -D warnings
+	cargo fmt --check $(FUZZ)
+	cargo clippy $(FUZZ) --target-dir target --release --no-default-features --all-targets -- -D warnings
 
 format: setup
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	cd ui && npm run --silent format
 	cargo fmt
+	cargo fmt $(FUZZ)
+
+## Needs a nightly toolchain and cargo-fuzz. Seconds and targets go in ARGS: make fuzz ARGS="60 engine"
+fuzz:
+	rust/fuzz/run $(ARGS)
 
 ## Build a wheel in dist/. `maturin build` alone would leave out all but the library.
 wheel: setup
