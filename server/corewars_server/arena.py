@@ -135,8 +135,8 @@ class Arena:
             raise Stopping
         if fault := self._database.fault:
             raise fault.with_traceback(None)
-        if not (self._workers.alive and self._watchdog.is_alive()):
-            raise Unavailable("runner_stopped", "the server no longer plays matches: restart it")
+        if not (self._workers.working and self._watchdog.is_alive()):
+            raise Unavailable("runner_stopped", "the server cannot finish matches; see its log")
         await self.read(lambda session: session.exec(select(1)).one())
 
     def stop(self) -> None:

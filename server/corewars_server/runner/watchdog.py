@@ -57,8 +57,11 @@ class Watchdog(threading.Thread):
             if not database.in_doubt:
                 return
             database.in_doubt, fault = False, database.fault
+            unfinished = matches.unfinished(session)
+            # The workers read them, and a failed commit would blank whatever the session holds.
+            session.expunge_all()
+            self._queue.add(unfinished)
             session.merge(Probe(id=1))
-            self._queue.add(matches.unfinished(session))
         if database.fault is fault:
             database.fault = None
         self._holders.forget()

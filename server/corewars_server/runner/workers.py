@@ -50,6 +50,8 @@ class Workers:
         self._signals = signals
         self._stopping = stopping
         self._recording: dict[int, threading.Lock] = defaultdict(threading.Lock)
+        # The steps that keep failing, through no fault of the database's.
+        self._stuck: set[object] = set()
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
@@ -63,8 +65,8 @@ class Workers:
             thread.start()
 
     @property
-    def alive(self) -> bool:
-        return all(thread.is_alive() for thread in self._threads)
+    def working(self) -> bool:
+        return not self._stuck and all(thread.is_alive() for thread in self._threads)
 
     def join(self) -> None:
         """Call once `stopping` is set. A match cut short is played again at the next start."""
@@ -160,13 +162,17 @@ class Workers:
         """Repeat a transaction until it commits: a full disk must not cost a worker."""
         while True:
             try:
-                return step()
+                result = step()
             except Stopping:
                 raise
             except StorageError:
                 pass
             except Exception:
                 log.exception("cannot update the queue; trying again in %d s", RETRY_SECONDS)
+                self._stuck.add(step)
+            else:
+                self._stuck.discard(step)
+                return result
             if self._stopping.wait(RETRY_SECONDS):
                 raise Stopping
 

@@ -1,11 +1,11 @@
 """The MCP tools over standard input and output, for one player on an arena of their own."""
 
 import asyncio
-import logging
 import signal
 
 from mcp.server.stdio import stdio_server
 
+from .. import logs
 from ..arena import Arena
 from ..errors import ArenaError, StartupError
 from ..settings import Settings
@@ -14,11 +14,11 @@ from . import mcp
 
 def run(settings: Settings, player: str) -> None:
     """Serve until standard input closes."""
-    logging.basicConfig(format="%(levelname)s %(message)s")
     # A thread is blocked on standard input and cannot be stopped; dying at once loses nothing.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        asyncio.run(_serve(settings, player))
+        with logs.to_stderr("text", "warning"):
+            asyncio.run(_serve(settings, player))
     except OSError as error:
         raise StartupError(str(error)) from error
 
