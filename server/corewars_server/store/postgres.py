@@ -37,7 +37,7 @@ class PostgreSQL:
         self._url = url.set(drivername="postgresql+psycopg", query=query)
         self.reading = self._engine(pool_size=8, isolation_level="REPEATABLE READ")
         self.synced = self._engine(pool_size=1, max_overflow=0)
-        self.unsynced = self.synced.execution_options()
+        self.unsynced: Engine = self.synced.execution_options()
         event.listen(self.unsynced, "begin", _skip_sync)
 
     @contextmanager

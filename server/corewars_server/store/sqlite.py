@@ -17,8 +17,8 @@ class SQLite:
         self.name = str(self.path)
         self.reading = self._engine(pool_size=16)
         writing = self._engine(pool_size=1, max_overflow=0)
-        self.synced = writing.execution_options(synchronous="FULL")
-        self.unsynced = writing.execution_options(synchronous="NORMAL")
+        self.synced: Engine = writing.execution_options(synchronous="FULL")
+        self.unsynced: Engine = writing.execution_options(synchronous="NORMAL")
 
     @contextmanager
     def claim(self) -> Iterator[None]:
