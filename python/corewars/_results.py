@@ -127,6 +127,10 @@ class Rounds(Sequence[Round]):
     def __iter__(self) -> Iterator[Round]:
         return (unpack(self._results, row) for row in range(len(self)))
 
+    def tersely(self) -> tuple[Round, ...]:
+        """All of them, with each warrior's last death alone, which is much quicker."""
+        return tuple(unpack(self._results, row, deaths=-1) for row in range(len(self)))
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rounds | tuple):
             return NotImplemented
@@ -142,22 +146,23 @@ class Rounds(Sequence[Round]):
         return f"<{len(self)} rounds>"
 
 
-def unpack(results: _core.Results | Stretches, row: int) -> Round:
+def unpack(results: _core.Results | Stretches, row: int, deaths: int = 0) -> Round:
+    """`deaths` is the index of the first death to keep."""
     index, positions, first, winner, survivors, cycles, reports = results.round(row)
     forensics = None
     if reports is not None:
         forensics = tuple(
-            _forensics(warrior, warrior not in survivors, cycles, results.core_size, report)
+            _forensics(warrior, warrior not in survivors, cycles, results.core_size, report, deaths)
             for warrior, report in enumerate(reports)
         )
     return Round(index, positions, first, winner, survivors, cycles, forensics)
 
 
 def _forensics(
-    warrior: int, died: bool, cycles: int, core_size: int, report: "_core._Forensics"
+    warrior: int, died: bool, cycles: int, core_size: int, report: "_core._Forensics", first: int
 ) -> Forensics:
     deaths = []
-    for cycle, pc, instruction, written, foreign, line in report[5]:
+    for cycle, pc, instruction, written, foreign, line in report[5][first:]:
         writer, written_at = written or (None, None)
         by: Writer = "initial" if writer is None else "self" if writer == warrior else "opponent"
         deaths.append(Death(cycle, pc, Instruction(*instruction), by, written_at, foreign, line))

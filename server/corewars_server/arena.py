@@ -139,6 +139,10 @@ class Arena:
             raise Unavailable("runner_stopped", "the server cannot finish matches; see its log")
         await self.read(lambda session: session.exec(select(1)).one())
 
+    @property
+    def ruleset_edits(self) -> int:
+        return self._writer.ruleset_edits
+
     def stop(self) -> None:
         """Interrupt the engine and release every waiting call and stream."""
         self._stopping.set()

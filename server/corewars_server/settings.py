@@ -47,7 +47,7 @@ MAX_STALL_SECONDS = 10
 MAX_IDLE_SECONDS = 75
 # Of the live feed, for one client.
 MAX_UNSENT_BYTES = 256 * 1024
-# How often an open stream looks again at its token, and at what it may show.
+# How often an open stream looks again at its token.
 RECHECK_SECONDS = 1
 MAX_SIGNUPS = 1000
 MAX_SIGNUPS_PER_MINUTE = 30

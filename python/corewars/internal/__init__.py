@@ -6,12 +6,14 @@ private module: what is not listed in this package is the library's own business
 
 from .._core import give_way
 from .._files import ADMIN_TOKEN, SERVER_URL, read_line, write_private
+from .._results import Rounds
 from .._source import source_lines
 from .._warrior import program_for
 
 __all__ = [
     "ADMIN_TOKEN",
     "SERVER_URL",
+    "Rounds",
     "give_way",
     "program_for",
     "read_line",

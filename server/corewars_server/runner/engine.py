@@ -5,8 +5,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 import corewars
+from corewars.internal import Rounds
 from corewars.internal.execution import Fixture
 
 from ..errors import Unavailable
@@ -65,7 +67,7 @@ class Engine:
     ) -> tuple[corewars.Match, list[Summary]]:
         """Keep what a match's forensics add up to for each seat."""
         # The library unpacks a round each time it is read.
-        result = replace(result, rounds=tuple(result.rounds))
+        result = replace(result, rounds=cast(Rounds, result.rounds).tersely())
         summaries = [summarise(result, c.seat, c.warrior.source) for c in match.contestants]
         with self._lock:
             self._summaries[match.id] = summaries

@@ -21,6 +21,7 @@ from ..store.tables import (
     Hill,
     Match,
     Registration,
+    Ruleset,
     SeasonEvent,
     SeasonRow,
     Token,
@@ -48,6 +49,8 @@ class Writer:
         self._queue = queue
         self._feed = feed
         self._holders = holders
+        # Rises whenever what a caller may see could have changed.
+        self.ruleset_edits = 0
 
     @contextmanager
     def transaction(self, *, synced: bool = True) -> Iterator[Session]:
@@ -59,6 +62,8 @@ class Writer:
             news = changes.news(session)
         if changes.tokens:
             self._holders.forget()
+        if changes.rulesets:
+            self.ruleset_edits += 1
         self._queue.line_up(changes.entries)
         self._queue.add(changes.queued)
         for season_id in changes.season_ids:
@@ -73,7 +78,7 @@ class _Changes:
     def __init__(self) -> None:
         self.queued: list[Match] = []
         self.entries: list[Entry] = []
-        self.tokens = False
+        self.tokens = self.rulesets = False
         self.season_ids: set[int] = set()
         self._finished: dict[int, Match] = {}
         self._duels: dict[int, Duel] = {}
@@ -84,6 +89,7 @@ class _Changes:
         self.queued += (row for row in session.new if isinstance(row, Match))
         self.entries += (row for row in (*session.new, *session.dirty) if isinstance(row, Entry))
         self.tokens |= any(isinstance(row, Token) for row in session.dirty)
+        self.rulesets |= any(isinstance(row, Ruleset) for row in session.dirty)
         for row in (*session.new, *session.dirty):
             if isinstance(row, Match) and row.status not in PENDING:
                 self._finished[row.id] = row

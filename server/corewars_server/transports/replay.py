@@ -15,7 +15,6 @@ from ..operations import Operation
 from ..operations.arguments import Arguments, Id, Index, Number
 from ..operations.matches import with_round
 from ..operations.registry import ANYONE, Call
-from ..settings import RECHECK_SECONDS
 from ..views.streams import ReplayEvent, ReplayFrame
 from .stream import Stream
 
@@ -64,6 +63,7 @@ REPLAY = Operation(
 async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
     arena, caller, index = call.arena, call.caller, args.index
     with arena.open_stream(caller), _counted(arena, paced=bool(args.cps)):
+        edits = arena.ruleset_edits
         match, outcomes = await with_round(call, args.match_id, index)
         viewing = Viewing(call.gate, match)
         last = outcomes.cycles[index]
@@ -72,7 +72,7 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
         playback = await arena.playback(caller, match, index)
         frame = await arena.next_frame(caller, playback, cycle)
         yield _encoded(viewing.meta(playback.positions), *viewing.frame(frame))
-        due = checked = time.monotonic()
+        due = time.monotonic()
         while cycle < last:
             ahead = min(_stride(args.cps, max_cycles, arena.paced_replays), last - cycle)
             cycle += ahead
@@ -81,9 +81,9 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
                 due = max(due + ahead / args.cps, time.monotonic())
                 await asyncio.sleep(due - time.monotonic())
             # A slow replay lasts for hours, and a change of visibility must not wait for it.
-            if time.monotonic() > checked + RECHECK_SECONDS:
+            if edits != arena.ruleset_edits:
+                edits = arena.ruleset_edits
                 viewing = Viewing(call.gate, (await with_round(call, match.id, index))[0])
-                checked = time.monotonic()
             yield _encoded(*viewing.frame(await arena.next_frame(caller, playback, cycle)))
         if not playback.ended_as(outcomes.winner(index), last):
             raise Conflict("cannot_replay", DIVERGED)
