@@ -32,6 +32,6 @@ def exclusively(lock: Path, what: Path) -> Iterator[None]:
         try:
             connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
-            message = f"another server is using {what} ({error}): stop it first"
+            message = f"another server is using {what} ({error}): stop it, or pass another --data"
             raise StartupError(message) from None
         yield

@@ -9,15 +9,6 @@ from corewars_server.store.backup import restore
 from corewars_server.store.database import Database
 
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--backend",
-        choices=["sqlite", "postgresql"],
-        default="sqlite",
-        help="the database for tests that are not marked both_backends",
-    )
-
-
 def pytest_configure(config):
     config.addinivalue_line("markers", "both_backends: run on SQLite, then on PostgreSQL")
 
@@ -32,7 +23,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="module")
 def backend(request):
-    return getattr(request, "param", request.config.option.backend)
+    return getattr(request, "param", "sqlite")
 
 
 @pytest.fixture(scope="session")
@@ -69,8 +60,8 @@ start_module_server = pytest.fixture(_launcher, name="start_module_server", scop
 
 
 @pytest.fixture(scope="session")
-def start_shared_server(seated_data, tmp_path_factory, pytestconfig):
-    yield from _launcher(seated_data, tmp_path_factory, pytestconfig.option.backend)
+def start_shared_server(seated_data, tmp_path_factory):
+    yield from _launcher(seated_data, tmp_path_factory, "sqlite")
 
 
 @pytest.fixture(scope="session")

@@ -68,7 +68,7 @@ def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server
     server.until(lambda: len(games(alice, bot_id=idle)) >= 3)
     server.stop(signal.SIGKILL)
     # The house's bots would only make this longer.
-    server.sql("UPDATE bot SET retired = 1 WHERE version = 0")
+    server.sql("UPDATE bot SET retired = TRUE WHERE version = 0")
     server.start()
 
     def between():
