@@ -131,7 +131,8 @@ impl Mars {
         self.outcome
     }
 
-    fn is_certain_tie(&mut self) -> bool {
+    /// Whether nobody can die, and no p-space change, in what is left of a round that is not over.
+    pub fn is_certain_tie(&mut self) -> bool {
         // Outlasting (1% of the steps in 94nop): a warrior loses at most one process a turn.
         let outlasting = self.timeline.outlasts(self.steps_left);
         // Harmless core (3% in 94nop, 8% in 88, 11% in lp): imps and carpets can wipe out all that

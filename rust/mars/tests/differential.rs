@@ -9,7 +9,7 @@ use corewars_mars::{Outcome, Rules};
 use corewars_redcode::{Instruction, Mode, Modifier, Opcode, Settings, assemble};
 use support::case::{Case, alone};
 use support::duel::check_duel;
-use support::engine::{Bystander, check_hurry, check_match, check_steps};
+use support::engine::{Bystander, check_hurry, check_match, check_steps, check_tie_proof};
 use support::observers::{check_forensics, check_inquest};
 use support::random::{Listing, Random};
 use support::stepper::check_stepper;
@@ -48,6 +48,11 @@ fn shortcuts_keep_the_outcome_and_pspace() {
         (CASES..4 * CASES).map(|seed| Case { rounds: 1, ..Case::seeded(seed) }),
         check_hurry,
     );
+}
+
+#[test]
+fn a_tie_is_never_proved_too_early() {
+    check_seeds(0..CASES, check_tie_proof);
 }
 
 #[test]

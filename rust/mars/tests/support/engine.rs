@@ -50,6 +50,30 @@ pub fn check_hurry(case: &Case) {
     });
 }
 
+/// Tries the proof of a tie after every few steps. `hurry` waits for thousands, by when random
+/// warriors have little left to do that could show a false one up.
+pub fn check_tie_proof(case: &Case) {
+    case.with_battle(|battle| {
+        let (mut mars, count) = (Mars::new(case.rules), battle.warriors.len());
+        let standing = |mars: &mut Mars| {
+            // Cell 0 is rewritten with the result.
+            let stored = |mut pspace: Vec<u16>| pspace.split_off(pspace.len().min(1));
+            let each = |warrior| (mars.heads(warrior, 0).0 > 0, stored(mars.pspace(warrior)));
+            (0..count).map(each).collect::<Vec<_>>()
+        };
+        mars.begin_match(battle.warriors);
+        mars.load(battle.warriors, &battle.placement(0), &mut ());
+        let mut steps = 0;
+        while mars.outcome().is_none() && !mars.is_certain_tie() {
+            mars.advance(1 + steps / 256, &mut ());
+            steps += 1 + steps / 256;
+        }
+        let proved = standing(&mut mars);
+        mars.advance(usize::MAX, &mut ());
+        assert_eq!(standing(&mut mars), proved, "a tie was proved after {steps} steps");
+    });
+}
+
 /// A match, its later rounds alone and a batch, with all their shortcuts, give what playing out
 /// every round gives. That is left to the engine, which affords far more steps than the reference.
 pub fn check_match(case: &Case) {
