@@ -75,7 +75,7 @@ class Arena:
         )
         self._watchdog = Watchdog(database, queue, self._holders, self._signals, self._stopping)
         # Apart, so that reads never queue behind a disk sync or the engine.
-        self._readers = Lane(4, "read", shares)
+        self._readers = Lane(4, "read", shares, reads=True)
         self._writing = Lane(1, "write", shares)
         self._computers = Lane(4, "compute", shares)
         # Many, so that a newcomer shares the cores with long calls instead of queueing behind them.
@@ -202,12 +202,17 @@ class Arena:
     async def playback(self, caller: Caller, match: Match, index: int) -> Playback:
         return await self._frames.run(caller, lambda: self.engine.playback(match, index))
 
-    async def next_frame(self, caller: Caller, playback: Playback, cycle: int) -> Frame:
+    async def next_frame(
+        self, caller: Caller, playback: Playback, cycle: int, *, brief: bool = False
+    ) -> Frame:
+        """A `brief` one is made on the spot: going to a thread would cost more than making it."""
         if self._stopping.is_set():
             raise Stopping
         # With p-space the earlier rounds can take seconds, but the loaded core needs none of them.
         if cycle and playback.simulation.behind:
             await self.experiment(caller, playback.simulation.catch_up)
+        if brief:
+            return playback.frame(cycle)
         return await self._frames.run(caller, lambda: playback.frame(cycle))
 
     async def replay(self, caller: Caller, match: Match, index: int) -> corewars.Round:

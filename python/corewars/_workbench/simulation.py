@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, overload
 
 from .. import _core
@@ -92,6 +93,7 @@ class Simulation:
         self._watched: set[int] = set()
         self.restart()
         self.positions = tuple(self._round.positions)
+        self._sources: dict[tuple[int, int], tuple[int, int, str | None, str]] = {}
         self.core: Sequence[Instruction] = _Core(self)
 
     def restart(self) -> None:
@@ -250,13 +252,16 @@ class Simulation:
     def _locate(
         self, pc: int, instruction: "_core._Instruction", origin: tuple[int, int] | None
     ) -> tuple[int, str, int | None, int | None, str | None, str | None]:
-        text = _readable(Instruction(*instruction), self.rules.core_size)
+        text = _readable(instruction, self.rules.core_size)
         if origin is None:
             return pc, text, None, None, None, None
-        seat, offset = origin
-        program = self._programs[seat]
-        line = program.lines()[offset]
-        return pc, text, seat, line, label(program, offset), source_line(self.warriors[seat], line)
+        if origin not in self._sources:
+            seat, offset = origin
+            program = self._programs[seat]
+            line = program.lines()[offset]
+            code = source_line(self.warriors[seat], line)
+            self._sources[origin] = seat, line, label(program, offset), code
+        return pc, text, *self._sources[origin]
 
 
 class _Core(Sequence[Instruction]):
@@ -279,6 +284,8 @@ class _Core(Sequence[Instruction]):
         return Instruction(*self._simulation._round.cell(where)[0])
 
 
-def _readable(instruction: Instruction, core_size: int) -> str:
+@lru_cache(maxsize=4096)
+def _readable(row: "_core._Instruction", core_size: int) -> str:
+    instruction = Instruction(*row)
     a, b = signed(instruction.a, core_size), signed(instruction.b, core_size)
     return str(instruction._replace(a=a, b=b))

@@ -9,6 +9,9 @@ use crate::program::{InstructionRow, Program, instruction_row};
 use crate::rules::Rules;
 use crate::watch::watched;
 
+/// So few take less time than getting the GIL back would.
+const BRIEF_CYCLES: u32 = 4096;
+
 /// A warrior, and an offset in its listing.
 type OriginRow = (u8, u16);
 
@@ -103,7 +106,10 @@ impl Stepper {
     ) -> bool {
         let lines = lines.into_iter().map(|(warrior, offset)| Origin { warrior, offset }).collect();
         let round = &mut *self.round(py);
-        py.detach(|| round.run_through(cycle, &Breakpoints { addresses, lines, watched }))
+        let next = round.mars().upcoming();
+        let brief = next.is_none_or(|(turn, _)| cycle < turn.cycle() + BRIEF_CYCLES);
+        let run = || round.run_through(cycle, &Breakpoints { addresses, lines, watched });
+        if brief { run() } else { py.detach(run) }
     }
 
     fn film(&self, py: Python, steps: usize, readable: Vec<usize>) -> ReelRow {

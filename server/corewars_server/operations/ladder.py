@@ -207,7 +207,7 @@ def _game(call: Call, game: RatingChange) -> GameView:
 
 
 def _head_to_head(call: Call, session: Session, rating: Rating, rival: Rating) -> HeadToHead:
-    wins, draws, losses = ladder.head_to_head(session, rating, rival)
+    wins, draws, losses = ladder.head_to_head(session, rating.id, rival.id)
     return HeadToHead(
         opponent=_rated(call, rival),
         wins=wins,

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import TypeVar
 
 from ..errors import Invalid
@@ -23,9 +24,10 @@ class Lane:
     Spectators count as one caller but are many people, so they get half of the threads.
     """
 
-    def __init__(self, threads: int, name: str, shares: Shares) -> None:
+    def __init__(self, threads: int, name: str, shares: Shares, *, reads: bool = False) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
         self._shares = shares
+        self._running = shares.reading if reads else nullcontext
         self._turns: dict[Caller, asyncio.Semaphore] = defaultdict(asyncio.Semaphore)
         self._turns[SPECTATOR] = asyncio.Semaphore(max(1, threads // 2))
 
@@ -54,7 +56,8 @@ class Lane:
         running = loop.run_in_executor(self._pool, timed)
         # The turn lasts as long as the work, or hanging up would win another thread.
         running.add_done_callback(end_turn)
-        return await asyncio.shield(running)
+        with self._running():
+            return await asyncio.shield(running)
 
     def shutdown(self) -> None:
         self._pool.shutdown()

@@ -32,7 +32,8 @@ class Queue:
         self._changed, self._emptied = threading.Condition(lock), threading.Condition(lock)
         self._tickets: dict[int, list[Ticket]] = {}
         self._playing: set[int] = set()
-        self._unrecorded: set[int] = set()
+        # With the entry that each is for.
+        self._unrecorded: dict[int, int | None] = {}
         # By hill, the entries that have not started and whose they are.
         self._lines: dict[int | None, dict[int, int]] = {}
         self._last_served: dict[int, int] = {}
@@ -45,7 +46,7 @@ class Queue:
             for match in matches:
                 if match.id in self._unrecorded:
                     continue
-                self._unrecorded.add(match.id)
+                self._unrecorded[match.id] = match.entry_id
                 tickets = self._tickets.setdefault(match.player_id, [])
                 is_challenge = match.kind is Kind.CHALLENGE
                 kept = None if is_challenge and tickets else match
@@ -103,7 +104,15 @@ class Queue:
     def forget(self, ticket: Ticket) -> None:
         """Call in the transaction that ends its match: if that is lost, it can be added again."""
         with self._changed:
-            self._unrecorded.discard(ticket.match_id)
+            self._unrecorded.pop(ticket.match_id, None)
+
+    def ends_a_set(self, match: Match) -> bool:
+        """Whether it is the last that its entry waits for."""
+        with self._changed:
+            return match.entry_id is not None and not any(
+                entry_id == match.entry_id and id != match.id
+                for id, entry_id in self._unrecorded.items()
+            )
 
     def wait_until_idle(self) -> None:
         """For work that gives way to matches. Also returns once the queue is closed."""

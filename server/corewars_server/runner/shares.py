@@ -3,8 +3,10 @@
 Nothing is held back from a player who is alone on the server.
 """
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from corewars.internal import give_way
 
@@ -20,6 +22,8 @@ MODEST_DEMAND = 4
 REST_FOR_EACH_SECOND = 9
 MAX_REST_SECONDS = 2
 ABOUT_SECONDS = 2
+# The longest that recording a match waits for a gap between reads.
+COURTESY_SECONDS = 0.02
 
 
 class Shares:
@@ -28,6 +32,25 @@ class Shares:
         self._demand = demand
         # The two callers seen last, and when.
         self._latest = self._previous = (SPECTATOR.player_id, float("-inf"))
+        self._reads = 0
+        self._no_reads = threading.Event()
+        self._no_reads.set()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """On the event loop."""
+        self._reads += 1
+        self._no_reads.clear()
+        try:
+            yield
+        finally:
+            self._reads -= 1
+            if not self._reads:
+                self._no_reads.set()
+
+    def let_reads_pass(self) -> None:
+        """A read gives up the GIL at each row, and beside a busy thread is slow to regain it."""
+        self._no_reads.wait(COURTESY_SECONDS)
 
     def give_way(self, player_id: int | None) -> None:
         """Rank the engine work that this thread goes on to do. None is work that many wait for."""

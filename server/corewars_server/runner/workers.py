@@ -127,36 +127,24 @@ class Workers:
             log.exception("a match failed", extra={"match_id": match.id})
             return "the engine failed; the server's log has the cause"
 
-    def _record(self, ticket: Ticket, played: Match, outcome: corewars.Match | str) -> list[int]:
+    def _record(self, ticket: Ticket, match: Match, outcome: corewars.Match | str) -> list[int]:
         """Store a result and the steps that it makes due. Returns the entries that ended."""
-        hill_id = self._hill_waiting_on(played)
+        hill_id = match.hill_id if self._queue.ends_a_set(match) else None
         # A result follows from its synced seed, so losing it to a power cut costs only a replay.
         # One that can lead to new seeds must be kept, or they would be drawn again.
-        synced = hill_id is not None or played.kind is Kind.TOURNAMENT
-        with self._writer.transaction(synced=synced) as session:
+        synced = hill_id is not None or match.kind is Kind.TOURNAMENT
+        self._shares.let_reads_pass()
+        with self._writer.transaction(synced=synced, ending=match) as session:
             self._queue.forget(ticket)
-            # A commit whose reply was lost with the connection may have landed all the same.
-            if not matches.mark_running(session, played.id):
-                return []
-            match = session.merge(played, load=False)
             if isinstance(outcome, str):
-                matches.record_failure(match, outcome)
+                stored = matches.record_failure(session, match, outcome)
             else:
-                matches.record(session, match, outcome)
-            if match.kind is Kind.TOURNAMENT:
+                stored = matches.record(session, match, outcome)
+            if stored and match.kind is Kind.TOURNAMENT:
                 tournaments.advance(session, match)
-            elif match.kind is Kind.SEASON:
+            elif stored and match.kind is Kind.SEASON:
                 season_turns.advance(session, match)
             return [] if hill_id is None else entries.advance(session, hill_id)
-
-    def _hill_waiting_on(self, match: Match) -> int | None:
-        """The hill, if this is the last of an entry's set. A set is recorded in order."""
-        if match.entry_id is None:
-            return None
-        with self._database.read() as session:
-            if entries.unplayed(session, match.entry_id) > 1:
-                return None
-        return match.hill_id
 
     def _persist(self, step: Callable[[], T]) -> T:
         """Repeat a transaction until it commits: a full disk must not cost a worker."""

@@ -53,13 +53,14 @@ class Writer:
         self.ruleset_edits = 0
 
     @contextmanager
-    def transaction(self, *, synced: bool = True) -> Iterator[Session]:
+    def transaction(self, *, synced: bool = True, ending: Match | None = None) -> Iterator[Session]:
+        """`ending` is a match that it records, which is done without the session's knowledge."""
         changes = _Changes()
         with self._database.write(synced=synced) as session:
             event.listen(session, "after_flush", changes.note)
             yield session
             session.flush()
-            news = changes.news(session)
+            news = ([live.match_finished(ending)] if ending else []) + changes.news(session)
         if changes.tokens:
             self._holders.forget()
         if changes.rulesets:
@@ -80,7 +81,6 @@ class _Changes:
         self.entries: list[Entry] = []
         self.tokens = self.rulesets = False
         self.season_ids: set[int] = set()
-        self._finished: dict[int, Match] = {}
         self._duels: dict[int, Duel] = {}
         self._hill_ids: set[int] = set()
         self.tournament_ids: set[int] = set()
@@ -91,9 +91,7 @@ class _Changes:
         self.tokens |= any(isinstance(row, Token) for row in session.dirty)
         self.rulesets |= any(isinstance(row, Ruleset) for row in session.dirty)
         for row in (*session.new, *session.dirty):
-            if isinstance(row, Match) and row.status not in PENDING:
-                self._finished[row.id] = row
-            elif isinstance(row, Duel) and row.status not in PENDING:
+            if isinstance(row, Duel) and row.status not in PENDING:
                 self._duels[row.id] = row
             elif isinstance(row, Entry) and row.status not in PENDING:
                 self._hill_ids.add(row.hill_id)
@@ -108,7 +106,6 @@ class _Changes:
 
     def news(self, session: Session) -> list[str]:
         return [
-            *(live.match_finished(match) for match in self._finished.values()),
             *(live.duel_finished(duel) for duel in self._duels.values()),
             *(live.hill_updated(by_id(session, Hill, id)) for id in sorted(self._hill_ids)),
             *(live.tournament_updated(id) for id in sorted(self.tournament_ids)),

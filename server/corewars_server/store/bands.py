@@ -2,12 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, text
 from sqlmodel import Session, col, func, select
 
-from .tables import Band, Rating
+from .tables import Band, Board, Rating
 
 # A power of two, so that a band's edges are exact.
 WIDTH = 0.25
@@ -25,15 +24,15 @@ def number(rating: float) -> int:
     return math.floor(rating / WIDTH)
 
 
-def census(ratings: Iterable[Rating]) -> Census:
-    return Counter((one.ruleset_id or 0, one.board.value, number(one.rating)) for one in ratings)
+def of(ruleset_id: int | None, board: Board, rating: float) -> tuple[int, str, int]:
+    return ruleset_id or 0, board.value, number(rating)
 
 
-def move(session: Session, before: Census, after: Census) -> None:
+def move(session: Session, moves: Census) -> None:
     changes = [
         {"ladder": ladder, "board": board, "number": band, "size": change}
-        for ladder, board, band in before | after
-        if (change := after[ladder, board, band] - before[ladder, board, band])
+        for (ladder, board, band), change in moves.items()
+        if change
     ]
     if changes:
         session.connection().execute(_ADD, changes)

@@ -6,17 +6,23 @@ steps, and a hill does not change until an entry's last match is in.
 
 import math
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from ..errors import Busy, Conflict
 from ..settings import MAX_PENDING_ENTRIES, MAX_PENDING_ENTRIES_PER_PLAYER
 from . import matches, standings
-from .lookup import by_id, count, newest
+from .lookup import by_id, count, newest, rows
 from .standings import Contender, Standing
 from .tables import PENDING, Entry, Hill, Kind, Match, Player, Role, Status, Verdict, Warrior, now
 
 _ALREADY_RESIDENT = "the same code is already on this hill"
 _IS_PENDING = col(Entry.status).in_(PENDING)
+# Built once: building a statement costs more than running it.
+_ON_HILL = select(Entry.id).where(Entry.hill_id == bindparam("hill"))
+_TWINS = _ON_HILL.filter_by(seated=True, hash=bindparam("hash"))
+_OLDEST = _ON_HILL.filter_by(status=bindparam("status")).order_by(col(Entry.id)).limit(1)
+_STATUSES = select(Match.status).where(Match.entry_id == bindparam("entry"))
 
 
 def check_allowed(session: Session, hill: Hill, player_id: int, code_hash: str) -> None:
@@ -55,9 +61,8 @@ def already_resident() -> Conflict:
 
 
 def resident_with(session: Session, hill: Hill, code_hash: str) -> Entry | None:
-    return session.exec(
-        select(Entry).filter_by(hill_id=hill.id, seated=True, hash=code_hash)
-    ).first()
+    twins = rows(session, _TWINS, hill=hill.id, hash=code_hash)
+    return by_id(session, Entry, twins[0].id) if twins else None
 
 
 def made_by(session: Session, hill: Hill, player_id: int, hashes: list[str]) -> dict[str, Entry]:
@@ -106,15 +111,10 @@ def evicted_by(session: Session, entries: list[Entry]) -> dict[int | None, Entry
     return {one.id: one for one in session.exec(select(Entry).where(col(Entry.id).in_(ids)))}
 
 
-def unplayed(session: Session, entry_id: int) -> int:
-    statuses = session.exec(select(Match.status).where(Match.entry_id == entry_id))
-    return sum(status in PENDING for status in statuses)
-
-
 def advance(session: Session, hill_id: int) -> list[int]:
     """Take every step that is due on a hill, oldest entry first. Returns the entries that ended."""
     ended = []
-    while (entry := _oldest_pending(session, hill_id)) and not unplayed(session, entry.id):
+    while entry := _due(session, hill_id):
         if entry.status is Status.QUEUED:
             _start(session, entry)
         elif failure := _first_failure(session, entry):
@@ -128,12 +128,13 @@ def advance(session: Session, hill_id: int) -> list[int]:
     return ended
 
 
-def _oldest_pending(session: Session, hill_id: int) -> Entry | None:
-    """Only the oldest runs. One status at a time, since then the index has them in order."""
+def _due(session: Session, hill_id: int) -> Entry | None:
+    """The oldest pending entry, unless it waits for a match."""
+    # One status at a time, since then the index has them in order.
     for status in (Status.RUNNING, Status.QUEUED):
-        ids = select(Entry.id).filter_by(status=status, hill_id=hill_id).order_by(col(Entry.id))
-        if id := session.exec(ids.limit(1)).first():
-            return by_id(session, Entry, id)
+        for (id,) in rows(session, _OLDEST, hill=hill_id, status=status):
+            waits = any(one.status in PENDING for one in rows(session, _STATUSES, entry=id))
+            return None if waits else by_id(session, Entry, id)
     return None
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, bindparam, literal, true, tuple_
 from sqlmodel import Session, col, select
 
 from . import bands
-from .lookup import count, newest, newest_ids
+from .lookup import count, newest, newest_ids, rows
 from .tables import Board, Bot, Rating, RatingChange, Ruleset
 
 _ORDER = (col(Rating.rating), col(Rating.id))
@@ -71,12 +71,11 @@ def history(
     return newest(session, RatingChange, limit, before_id, theirs, against)
 
 
-def head_to_head(session: Session, rating: Rating, opponent: Rating) -> tuple[int, int, int]:
+def head_to_head(session: Session, rating_id: int, opponent_id: int) -> tuple[int, int, int]:
     """Games won, drawn and lost."""
-    if not (rating.games and opponent.games):
-        return 0, 0, 0
-    latest = session.exec(_RECORD, params={"rating": rating.id, "opponent": opponent.id})
-    return latest.first() or (0, 0, 0)
+    for wins, draws, losses in rows(session, _RECORD, rating=rating_id, opponent=opponent_id):
+        return wins, draws, losses
+    return 0, 0, 0
 
 
 def _listed(board: Board) -> ColumnElement[bool]:

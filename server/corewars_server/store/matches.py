@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, select, update
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, insert, or_, select, update
 
 import corewars
 
@@ -58,10 +59,18 @@ def queue_challenge(session: Session, match: Match) -> int:
     return match.id
 
 
-def mark_running(session: Session, match_id: int) -> bool:
-    """False if the match has ended, or is not there."""
-    pending = update(Match).filter_by(id=match_id).where(col(Match.status).in_(PENDING))
-    return bool(session.connection().execute(pending.values(status=Status.RUNNING)).rowcount)
+# Built once, and run without the ORM, which would cost a short match more than playing it.
+_UPDATE_PENDING = update(Match).where(
+    col(Match.id) == bindparam("match"), or_(*(Match.status == one for one in PENDING))
+)
+_UPDATE_SIDE = update(Contestant).where(
+    col(Contestant.match_id) == bindparam("match"), col(Contestant.seat) == bindparam("side")
+)
+_ADD_OUTCOMES = insert(Outcomes)
+
+
+def mark_running(session: Session, match_id: int) -> None:
+    session.connection().execute(_UPDATE_PENDING, {"match": match_id, "status": Status.RUNNING})
 
 
 def requeue(session: Session) -> None:
@@ -73,26 +82,38 @@ def unfinished(session: Session) -> list[Match]:
     return list(session.exec(select(Match).where(col(Match.status).in_(PENDING))).unique())
 
 
-def record(session: Session, match: Match, result: corewars.Match) -> None:
-    match.status = Status.DONE
-    match.finished_at = now()
-    match.engine_version = corewars.ENGINE_VERSION
-    match.played = len(result.rounds)
-    match.ties = result.ties
-    for contestant in match.contestants:
-        contestant.wins = result.wins[contestant.seat]
-        contestant.score = result.scores[contestant.seat]
+def record(session: Session, match: Match, result: corewars.Match) -> bool:
+    """Also enters the result in `match`, which is in no session. False if it was stored before."""
+    sides = []
+    for side, wins, score in zip(match.contestants, result.wins, result.scores, strict=True):
+        side.wins, side.score = wins, score
+        sides.append({"match": match.id, "side": side.seat, "wins": wins, "score": score})
+    totals = {"played": len(result.rounds), "ties": result.ties}
+    if not _end(session, match, Status.DONE, engine_version=corewars.ENGINE_VERSION, **totals):
+        return False
     rounds = list(result.rounds)
-    survivors = [sum(1 << seat for seat in one.survivors) for one in rounds]
-    cycles = [one.cycles for one in rounds]
-    session.add(Outcomes(match_id=match.id, survivors=survivors, cycles=cycles))
+    outcomes = {
+        "match_id": match.id,
+        "survivors": [sum([1 << seat for seat in one.survivors]) for one in rounds],
+        "cycles": [one.cycles for one in rounds],
+    }
+    session.connection().execute(_UPDATE_SIDE, sides)
+    session.connection().execute(_ADD_OUTCOMES, outcomes)
     ratings.rate(session, match, result.warriors)
+    return True
 
 
-def record_failure(match: Match, reason: str) -> None:
-    match.status = Status.ERROR
-    match.finished_at = now()
-    match.error = reason
+def record_failure(session: Session, match: Match, reason: str) -> bool:
+    return _end(session, match, Status.ERROR, error=reason)
+
+
+def _end(session: Session, match: Match, status: Status, **values: object) -> bool:
+    """False if it has ended already: a commit whose reply was lost may have landed all the same."""
+    values |= {"status": status, "finished_at": now()}
+    match.sqlmodel_update(values)
+    return bool(
+        session.connection().execute(_UPDATE_PENDING, values | {"match": match.id}).rowcount
+    )
 
 
 def outcomes(session: Session, match: Match) -> Outcomes | None:

@@ -1,6 +1,7 @@
 """A stored round, recomputed and sent as server-sent events."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ FRAMES_PER_SECOND = 40
 ALL_FRAMES_PER_SECOND = 400
 # For a round that runs to the cycle limit.
 UNPACED_FRAMES = 400
+BRIEF_CYCLES = 1000
 
 
 class WatchRound(Arguments):
@@ -78,13 +80,17 @@ async def _play(call: Call, args: WatchRound) -> AsyncGenerator[str, None]:
             cycle += ahead
             if args.cps:
                 # After a stall, carry on at the same pace instead of racing to catch up.
-                due = max(due + ahead / args.cps, time.monotonic())
-                await asyncio.sleep(due - time.monotonic())
+                due = max(due + ahead / args.cps, time.monotonic() - 1 / FRAMES_PER_SECOND)
+                # On a beat that all share: frames made together cost half as much.
+                beat = math.ceil(due * FRAMES_PER_SECOND) / FRAMES_PER_SECOND
+                await asyncio.sleep(beat - time.monotonic())
             # A slow replay lasts for hours, and a change of visibility must not wait for it.
             if edits != arena.ruleset_edits:
                 edits = arena.ruleset_edits
                 viewing = Viewing(call.gate, (await with_round(call, match.id, index))[0])
-            yield _encoded(*viewing.frame(await arena.next_frame(caller, playback, cycle)))
+            brief = bool(args.cps) and ahead <= BRIEF_CYCLES
+            frame = await arena.next_frame(caller, playback, cycle, brief=brief)
+            yield _encoded(*viewing.frame(frame))
         if not playback.ended_as(outcomes.winner(index), last):
             raise Conflict("cannot_replay", DIVERGED)
         replayed = await arena.replay(caller, match, index)
