@@ -55,10 +55,34 @@ def test_warriors(block):
     assert corewars.assemble(block, corewars.declared_ruleset(block) or "94").instructions
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.M | re.S)
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_and_their_anchors_resolve(page):
+    broken = [
+        f"{target.name}#{anchor}"
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *pages = PAGES
+    assert {page.resolve() for page in pages} <= {target for target, _ in links(readme)}
 
 
 def test_every_command_is_documented():
@@ -67,7 +91,7 @@ def test_every_command_is_documented():
 
 
 def test_the_presets_table_is_the_presets():
-    text = (ROOT / "docs/rules.md").read_text("utf-8")
+    text = (ROOT / "docs/battles.md").read_text("utf-8")
     for name, r in corewars.PRESETS.items():
         numbers = (r.core_size, r.max_cycles, r.max_processes, r.max_length, r.min_separation)
         assert re.search(rf"\| `{name}` \|[^|]+\| {' . '.join(map(str, numbers))} \|", text)

@@ -9,7 +9,7 @@ import pytest
 import corewars
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "house.md").read_text()
+PAGE = (ROOT / "docs" / "battles.md").read_text()
 MATRIX = json.loads((Path(__file__).parent / "cw88lite_matrix.json").read_text())
 """MATRIX[a][b] is a's [wins, losses, ties] against b, over all placements."""
 BOMBERS = ["RAZOR.EXE", "GHOST.WRK"]

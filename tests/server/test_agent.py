@@ -321,7 +321,7 @@ def test_an_arena_that_hangs_up_is_unreachable(provider):
 
 
 def run_the_manuals_example(provider, player, *options):
-    page = (Path(__file__).parents[2] / "docs/agent.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/agents.md").read_text()
     example = re.search(r"```sh\ncorewars (.*?)```", page, re.DOTALL)[1].replace("\\\n", "")
     values = {"URL": player.server.url, "TOKEN": player.token, "ENDPOINT": provider.url}
     words = shlex.split(re.sub(r"\$(\w+)", lambda name: values[name[1]], example))

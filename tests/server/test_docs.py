@@ -16,8 +16,9 @@ from corewars_server.operations import REGISTRY
 from corewars_server.settings import Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
-API, ARENA, HOSTING, LADDER = (
-    (DOCS / f"{name}.md").read_text() for name in ("api", "server", "hosting", "ladder")
+ADMINISTRATION, AGENTS, API, HOSTING, LADDER = (
+    (DOCS / f"{name}.md").read_text()
+    for name in ("administration", "agents", "api", "hosting", "ladder")
 )
 MANUAL = "".join(page.read_text() for page in DOCS.glob("*.md"))
 
@@ -47,9 +48,9 @@ def test_every_operation_is_documented(name):
     assert f"| `{signature}` | `{operation.method} {operation.path}` |" in MANUAL
 
 
-@pytest.mark.parametrize("command", ["invite", "mcp", "backup"])
+@pytest.mark.parametrize("command", ["invite", "mcp", "backup", "restore"])
 def test_every_option_is_documented(command):
-    page = API if command == "mcp" else ARENA + HOSTING
+    page = AGENTS if command == "mcp" else ADMINISTRATION + HOSTING
     parameters = app.commands[command].params
     options = [option for option in parameters if option.opts[0].startswith("--")]
     assert options
@@ -71,23 +72,17 @@ def test_every_setting_has_an_option_a_variable_and_a_row():
             assert options[flag].value_from_envvar(context) == "given"
 
 
-def test_the_hosting_examples_run(start_server):
-    serving = [block for block in blocks(ARENA, "sh") if block.startswith("corewars serve")]
-    server = start_server(*(word for block in serving for word in block.split()[2:]))
-    (server.data.parent / "corewars-data").symlink_to(server.data)
-    script = "".join(block for block in blocks(ARENA, "sh") if block not in serving)
-    assert "https://arena.example.org/mcp" in run(["sh", "-ec", script], server)
-    assert server.admin.get_rules(ruleset="nano")["visibility"] == "open"
-    assert server.admin.get_hill_standings(hill="94nop")["size"] == 30
-
-
 def test_the_administration_examples_run(start_server):
-    server = start_server("--open-registration")
+    examples = blocks(ADMINISTRATION, "sh")
+    serving = [block for block in examples if block.startswith("corewars serve")]
+    options = [word for block in serving for word in block.split()[2:]]
+    server = start_server("--open-registration", *options)
     (server.data.parent / "corewars-data").symlink_to(server.data)
-    script = "".join(blocks((DOCS / "administration.md").read_text(), "sh"))
-    assert '"name":"erin"' in run(["sh", "-ec", script], server)
-    assert len(server.admin.list_tournaments()["tournaments"]) == 1
-    assert '"winners":' in (server.data.parent / "nano.jsonl").read_text()
+    script = "".join(block for block in examples if block not in serving)
+    printed = run(["sh", "-ec", script], server)
+    for words in ("https://arena.example.org/mcp", '"name":"erin"', '"name":"club"', '"calls":'):
+        assert words in printed
+    assert server.admin.get_rules(ruleset="nano")["visibility"] == "open"
 
 
 def test_the_players_examples_run(start_server):
@@ -95,13 +90,17 @@ def test_the_players_examples_run(start_server):
     server = start_server()
     alice = server.player()
     env = {"URL": server.url, "TOKEN": alice.token}
-    (program,) = blocks(API, "python")
+    (program,) = blocks(AGENTS, "python")
     printed = run([sys.executable, "-c", program], server, **env)
     assert re.search(r"^\d+ A \d+ .*^(admitted|rejected) \d", printed, re.DOTALL | re.MULTILINE)
     printed = run(["sh", "-ec", "".join(blocks(API, "sh"))], server, **env)
     for words in ('"created":true', '"style":"bomber"', '"gain":', '"verdict":'):
         assert words in printed
-    keys = [key for block in blocks(API, "json") for key in json.loads(block)]
+    assert '"winners":' in (server.data.parent / "nano.jsonl").read_text()
+    assert [match["kind"] for match in alice.list_my_matches(limit=200)["matches"]].count(
+        "challenge"
+    ) == 1
+    keys = [key for block in blocks(AGENTS + API, "json") for key in json.loads(block)]
     assert keys == ["mcpServers", "mcpServers", "error"]
 
 
@@ -120,3 +119,5 @@ def test_the_hills_examples_run(start_server):
     printed = run(["sh", "-ec", script], server, URL=server.url, ADMIN=admin)
     for words in ('"melee":true', '"created":true', '"against":', '"age":'):
         assert words in printed
+    assert server.admin.get_hill_standings(hill="94nop")["size"] == 30
+    assert server.admin.get_hill_standings(hill="juniors")["standings"] == []

@@ -226,7 +226,7 @@ def test_the_javascript_bot_plays_across_a_lost_connection(server, alice):
 
 
 def test_the_manuals_examples_run(server, alice):
-    script = "".join(blocks((ROOT / "docs" / "duel-agents.md").read_text(), "sh"))
+    script = "".join(blocks((ROOT / "docs" / "arena-duels.md").read_text(), "sh"))
     access = {"COREWARS_URL": server.url, "COREWARS_TOKEN": alice.token}
     printed = run_example(["sh", "-ec", f'cd "$ROOT"\n{script}'], server, ROOT=str(ROOT), **access)
     assert len(re.findall(r"\b(win|draw|loss)\b", printed)) == 4

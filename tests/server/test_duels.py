@@ -273,7 +273,7 @@ def test_playing_needs_a_token_that_works(server, alice, join):
 
 
 def test_the_documented_bot_plays_and_the_commands_show_its_games(server, alice):
-    (code,) = blocks((DOCS / "duel-protocol.md").read_text(), "python")
+    (code,) = blocks((DOCS / "arena-duels.md").read_text(), "python")
     duel_id = run([sys.executable, "-c", code], server, URL=server.url, TOKEN=alice.token).split()[
         0
     ]

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from server.harness import SITTER, refusal
+from server.test_docs import DOCS, blocks, run
 
 from corewars._duel import sandbox
 from corewars._duel.house import house_bots
@@ -56,6 +57,16 @@ def children(server):
 
 def games(user, **only):
     return user.list_duels(status="done", limit=200, **only)["duels"]
+
+
+def test_the_manuals_example_runs(server, alice):
+    (script,) = blocks((DOCS / "hosted-bots.md").read_text(), "sh")
+    (server.data.parent / "examples").symlink_to(DOCS.parent / "examples")
+    printed = run(
+        ["sh", "-ec", script], server, COREWARS_URL=server.url, COREWARS_TOKEN=alice.token
+    )
+    assert printed.count("Sniper") == 2
+    assert [bot["status"] for bot in alice.list_my_bots()["bots"]] == ["active"]
 
 
 def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server):

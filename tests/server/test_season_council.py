@@ -108,7 +108,7 @@ def test_anyone_reads_the_constitution_and_it_is_no_players_tool(server, alice, 
     assert corewars.Client(server.url).constitution() == rules
     assert "impersonated or substituted" in rules[0]["text"]
     assert "audited and explained in public" in rules[1]["text"]
-    manual = " ".join((Path(__file__).parents[2] / "docs/season-council.md").read_text().split())
+    manual = " ".join((Path(__file__).parents[2] / "docs/season-rules.md").read_text().split())
     assert all(f"{rule['number']}. {rule['text']}" in manual for rule in rules)
 
     async def tools():

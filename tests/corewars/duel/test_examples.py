@@ -1,4 +1,4 @@
-"""The example bots, and the balance that docs/bots.md claims, on fewer games."""
+"""The example bots, and the balance that docs/example-bots.md claims, on fewer games."""
 
 import ast
 import sys

@@ -20,7 +20,7 @@ from corewars._duel.sandbox import CLOCK, Workers
 from corewars._duel.table import play
 
 RULES = corewars.DuelRules(ticks=4)
-DOCS = Path(__file__).parents[3] / "docs/sandbox.md"
+DOCS = Path(__file__).parents[3] / "docs/hosted-bots.md"
 
 
 def bot(tick="pass", top=""):
