@@ -45,18 +45,21 @@ def measure(server: Arena, options: argparse.Namespace) -> bool:
     tokens = [server.invite(f"agent{number}") for number in range(options.agents)]
     url, hills, end = server.url, options.hills, time.time() + WARM_UP_SECONDS + options.seconds
     # Apart, so that no client's delays are counted as the server's.
-    with ProcessPoolExecutor(3) as pool:
+    with ProcessPoolExecutor(4) as pool:
         agents = pool.submit(_run, _agents, url, end, tokens, hills)
-        audience = pool.submit(_run, _audience, url, end, options.feeds, options.replays)
+        listeners = pool.submit(_run, _listeners, url, end, options.feeds)
+        viewers = pool.submit(_run, _viewers, url, end, options.replays)
         reader = pool.submit(_run, _reader, url, end, hills)
         time.sleep(WARM_UP_SECONDS)
         _report_server(server, end)
-    tally, (heard, gaps, failures), reads = agents.result(), audience.result(), reader.result()
+    tally, reads = agents.result(), reader.result()
+    (heard, dropped), (gaps, cut_short) = listeners.result(), viewers.result()
+    failures = dropped + cut_short
     print(", ".join(f"{count} {what}" for what, count in sorted(tally.items())))
     for name, times in [*sorted(reads.items()), ("all reads", [*itertools.chain(*reads.values())])]:
         print(f"{name:22}{_spread(times)}")
     if gaps:
-        print(f"{'between replay frames':22}{_spread(gaps)} (25 ms is full pace)")
+        print(f"{'between replay frames':22}{_spread(gaps)}")
     if heard:
         print(f"feed clients each heard {min(heard)} to {max(heard)} events")
     print(f"streams that failed: {dict(Counter(failures)) or 'none'}")
@@ -113,10 +116,14 @@ async def _agents(url: str, end: float, tokens: list[str], hills: list[str]) -> 
     return tally
 
 
-async def _audience(
-    url: str, end: float, feeds: int, replays: int
-) -> tuple[list[int], list[float], list[str]]:
-    heard, gaps = [0] * feeds, list[float]()
+async def _listeners(url: str, end: float, feeds: int) -> tuple[list[int], list[str]]:
+    heard = [0] * feeds
+    async with connected(url) as http:
+        return heard, await _until(end, (listen(http, heard, index) for index in range(feeds)))
+
+
+async def _viewers(url: str, end: float, replays: int) -> tuple[list[float], list[str]]:
+    gaps: list[float] = []
     async with connected(url) as http:
         # Long rounds in a full-sized core.
         matches = (await Caller(http)("list_matches", hill="94nop"))["matches"]
@@ -125,9 +132,7 @@ async def _audience(
             while True:
                 await watch(http, random.choice(matches)["id"], gaps)
 
-        listeners = [listen(http, heard, index) for index in range(feeds)]
-        failures = await _until(end, [*listeners, *(binge() for _ in range(replays))])
-    return heard, gaps, failures
+        return gaps, await _until(end, (binge() for _ in range(replays)))
 
 
 async def _reader(url: str, end: float, hills: list[str]) -> dict[str, list[float]]:

@@ -67,7 +67,8 @@ class Arena:
         shares = Shares(
             lambda id: (
                 self.open_call.held_by(id) + self.open_stream.held_by(id) + queue.challenges(id)
-            )
+            ),
+            queue.playing,
         )
         self._writer = Writer(database, queue, self.feed, self._holders, self._signals)
         self._workers = Workers(

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 # After a signal. Ending abruptly loses nothing, and a frozen database would never let go.
 MAX_EXIT_SECONDS = 8
 SWITCH_SECONDS = 0.001
+COLLECTIONS_PER_FULL_ONE = 300
 OPEN_FILES = 65_536
 
 
@@ -71,8 +72,9 @@ async def _serve(settings: Settings) -> None:
 def _tune_process() -> None:
     # By default a call can wait 5 ms for a busy thread, each of the dozens of times that it pauses.
     sys.setswitchinterval(SWITCH_SECONDS)
-    # A full collection would otherwise stop everything to walk through every imported module.
+    # A full collection stops everything, for 0.1 s with a thousand connections, and finds little.
     gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], COLLECTIONS_PER_FULL_ONE)
     # The usual limit is fewer than the streams that may be open.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):

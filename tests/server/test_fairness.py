@@ -35,7 +35,7 @@ def test_a_players_matches_that_hold_up_others_go_first():
 
 def test_only_a_demanding_player_rests_and_only_in_company(monkeypatch):
     monkeypatch.setattr(shares, "ABOUT_SECONDS", 3600)
-    sharing = shares.Shares({HOG: 50, OTHER: 1}.get)
+    sharing = shares.Shares({HOG: 50, OTHER: 1}.get, lambda: 0)
     assert sharing.rest(HOG, 0.01) == 0
     assert sharing.rest(OTHER, 0.01) == 0
     assert sharing.rest(HOG, 0.01) == sharing.rest(HOG, 0.01) > 0.01

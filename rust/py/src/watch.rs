@@ -91,9 +91,20 @@ fn in_background<T: Send>(
 }
 
 /// The threads that this one starts inherit it. If it is refused, the job merely competes.
+///
+/// However nice, a thread finishes its time slice before one that wakes gets the core. So the
+/// nicest become idle work, which gives way at once.
 #[cfg(target_os = "linux")]
 fn be_nice(niceness: u8) {
-    _ = rustix::process::nice(niceness.into());
+    const NICEST: u8 = 19;
+    // SAFETY: both calls change only how this thread is scheduled. All zeros is a valid
+    // `sched_param`, and it outlives the call that reads it.
+    unsafe {
+        libc::nice(niceness.into());
+        if niceness >= NICEST {
+            libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed());
+        }
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

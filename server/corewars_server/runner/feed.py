@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 # Events gather this long for each listener, so that delivery takes a few percent of the time
-# however many there are: 2 ms for five, 0.2 s for five hundred.
-SECONDS_PER_LISTENER = 0.0004
+# however many there are: 1 ms for two, 0.25 s for five hundred.
+SECONDS_PER_LISTENER = 0.0005
 
 
 @dataclass(frozen=True, eq=False)

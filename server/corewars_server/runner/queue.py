@@ -72,6 +72,9 @@ class Queue:
         with self._changed:
             return sum(ticket.is_challenge for ticket in self._tickets.get(player_id, ()))
 
+    def playing(self) -> int:
+        return len(self._playing)
+
     def take(self) -> Ticket:
         """Waits for a match. Its player gets no other until `release`."""
         with self._changed:

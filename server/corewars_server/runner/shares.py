@@ -15,8 +15,8 @@ from ..identity import SPECTATOR
 # Even a modest player's matches give way to the threads that answer calls.
 LEAST_NICE = 11
 NICEST = 19
-# Each further thing asked for at once halves a job's weight.
-NICENESS_STEP = 3
+# For each further thing that a player asks for at once, and each player beyond two being served.
+NICENESS_STEP = 4
 # A player with more than this going on rests between turns while others are about.
 MODEST_DEMAND = 4
 REST_FOR_EACH_SECOND = 9
@@ -27,11 +27,12 @@ COURTESY_SECONDS = 0.02
 
 
 class Shares:
-    def __init__(self, demand: Callable[[int], int]) -> None:
-        """`demand` counts a player's open calls, open streams and waiting challenges."""
-        self._demand = demand
+    def __init__(self, demand: Callable[[int], int], playing: Callable[[], int]) -> None:
+        """`demand` counts what a player has open or waiting; `playing`, players in a match."""
+        self._demand, self._playing = demand, playing
         # The two callers seen last, and when.
         self._latest = self._previous = (SPECTATOR.player_id, float("-inf"))
+        self._one_at_a_time = threading.Lock()
         self._reads = 0
         self._no_reads = threading.Event()
         self._no_reads.set()
@@ -48,13 +49,20 @@ class Shares:
             if not self._reads:
                 self._no_reads.set()
 
-    def let_reads_pass(self) -> None:
-        """A read gives up the GIL at each row, and beside a busy thread is slow to regain it."""
-        self._no_reads.wait(COURTESY_SECONDS)
+    @contextmanager
+    def between_reads(self) -> Iterator[None]:
+        """For the runner's work in the interpreter, one piece at a time.
+
+        A read gives up the GIL at each row, and beside a busy thread is slow to regain it.
+        """
+        with self._one_at_a_time:
+            self._no_reads.wait(COURTESY_SECONDS)
+            yield
 
     def give_way(self, player_id: int | None) -> None:
         """Rank the engine work that this thread goes on to do. None is work that many wait for."""
         extra = 0 if player_id is None else max(0, self._demand(player_id) - 1)
+        extra += max(0, self._playing() - 2)
         give_way(min(NICEST, LEAST_NICE + NICENESS_STEP * extra))
 
     def rest(self, player_id: int, spent: float) -> float:

@@ -21,7 +21,7 @@ from .stream import Stream
 
 FRAMES_PER_SECOND = 40
 # Shared by all paced replays: in a crowd each keeps its pace, in fewer and longer frames.
-ALL_FRAMES_PER_SECOND = 400
+ALL_FRAMES_PER_SECOND = 200
 # For a round that runs to the cycle limit.
 UNPACED_FRAMES = 400
 BRIEF_CYCLES = 1000
