@@ -138,14 +138,15 @@ async def _viewers(url: str, end: float, replays: int) -> tuple[list[float], lis
 async def _reader(url: str, end: float, hills: list[str]) -> dict[str, list[float]]:
     """Reads on a timetable, so that a stall is counted once for every read that it holds up."""
     times = defaultdict(list)
-    await asyncio.sleep(WARM_UP_SECONDS)
+    warm = time.time() + WARM_UP_SECONDS
     async with connected(url) as http, asyncio.TaskGroup() as group:
         call = Caller(http)
 
         async def read(operation: str, arguments: dict[str, Any]) -> None:
             started = time.perf_counter()
             await call(operation, **arguments)
-            times[operation].append(time.perf_counter() - started)
+            if time.time() > warm:
+                times[operation].append(time.perf_counter() - started)
 
         while time.time() < end:
             hill = random.choice(hills)

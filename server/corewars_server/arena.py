@@ -70,7 +70,7 @@ class Arena:
             ),
             queue.playing,
         )
-        self._writer = Writer(database, queue, self.feed, self._holders, self._signals)
+        self._writer = Writer(database, queue, self.feed, self._holders, self._signals, shares)
         self._workers = Workers(
             database, self._writer, queue, self.engine, shares, self._signals, self._stopping
         )

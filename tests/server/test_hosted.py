@@ -211,5 +211,5 @@ def test_without_the_extra_an_upload_says_how_to_enable_it(start_server, tmp_pat
     server = start_server(PYTHONPATH=str(tmp_path))
     assert not server.http.get("/api").json()["hosted_bots"]
     refused = refusal(server.player().upload_bot, source=bot())
-    assert (refused.code, "corewars[hosted]" in refused.message) == ("hosting_disabled", True)
+    assert (refused.code, ".[hosted]" in refused.message) == ("hosting_disabled", True)
     assert not children(server)

@@ -22,8 +22,8 @@ MODEST_DEMAND = 4
 REST_FOR_EACH_SECOND = 9
 MAX_REST_SECONDS = 2
 ABOUT_SECONDS = 2
-# The longest that recording a match waits for a gap between reads.
-COURTESY_SECONDS = 0.02
+# The longest that one write waits for reads, in all.
+COURTESY_SECONDS = 0.03
 
 
 class Shares:
@@ -32,7 +32,6 @@ class Shares:
         self._demand, self._playing = demand, playing
         # The two callers seen last, and when.
         self._latest = self._previous = (SPECTATOR.player_id, float("-inf"))
-        self._one_at_a_time = threading.Lock()
         self._reads = 0
         self._no_reads = threading.Event()
         self._no_reads.set()
@@ -49,15 +48,21 @@ class Shares:
             if not self._reads:
                 self._no_reads.set()
 
-    @contextmanager
-    def between_reads(self) -> Iterator[None]:
-        """For the runner's work in the interpreter, one piece at a time.
+    def courtesy(self) -> Callable[..., None]:
+        """For a write to call before each statement: it waits for a gap between reads.
 
         A read gives up the GIL at each row, and beside a busy thread is slow to regain it.
         """
-        with self._one_at_a_time:
-            self._no_reads.wait(COURTESY_SECONDS)
-            yield
+        left = COURTESY_SECONDS
+
+        def let_reads_pass(*_statement: object) -> None:
+            nonlocal left
+            if self._reads and left > 0:
+                began = time.monotonic()
+                self._no_reads.wait(left)
+                left -= time.monotonic() - began
+
+        return let_reads_pass
 
     def give_way(self, player_id: int | None) -> None:
         """Rank the engine work that this thread goes on to do. None is work that many wait for."""

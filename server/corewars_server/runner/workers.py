@@ -133,10 +133,7 @@ class Workers:
         # A result follows from its synced seed, so losing it to a power cut costs only a replay.
         # One that can lead to new seeds must be kept, or they would be drawn again.
         synced = hill_id is not None or match.kind is Kind.TOURNAMENT
-        with (
-            self._shares.between_reads(),
-            self._writer.transaction(synced=synced, ending=match) as session,
-        ):
+        with self._writer.transaction(synced=synced, ending=match) as session:
             self._queue.forget(ticket)
             if isinstance(outcome, str):
                 stored = matches.record_failure(session, match, outcome)

@@ -29,6 +29,7 @@ from ..store.tables import (
 )
 from .feed import Feed
 from .queue import Queue
+from .shares import Shares
 from .signals import ANY_SEASON, Signals
 
 T = TypeVar("T")
@@ -42,9 +43,16 @@ class Transaction(Protocol):
 
 class Writer:
     def __init__(
-        self, database: Database, queue: Queue, feed: Feed, holders: Holders, signals: Signals
+        self,
+        database: Database,
+        queue: Queue,
+        feed: Feed,
+        holders: Holders,
+        signals: Signals,
+        shares: Shares,
     ) -> None:
         self._signals = signals
+        self._shares = shares
         self._database = database
         self._queue = queue
         self._feed = feed
@@ -58,6 +66,7 @@ class Writer:
         changes = _Changes()
         with self._database.write(synced=synced) as session:
             event.listen(session, "after_flush", changes.note)
+            event.listen(session.connection(), "before_cursor_execute", self._shares.courtesy())
             yield session
             session.flush()
             news = ([live.match_finished(ending)] if ending else []) + changes.news(session)
