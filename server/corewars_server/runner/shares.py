@@ -1,6 +1,6 @@
 """Shares the cores and the interpreter: the more a player asks for at once, the less each gets.
 
-Nothing is held back from a player who is alone on the server.
+A player who is alone on the server still gets all of both.
 """
 
 import threading
@@ -12,11 +12,14 @@ from corewars.internal import give_way
 
 from ..identity import SPECTATOR
 
-# Even a modest player's matches give way to the threads that answer calls.
-LEAST_NICE = 11
+# Even a modest player's matches give way to the threads that answer calls. Only a little, since
+# they then give way to the machine's other programs too.
+LEAST_NICE = 4
 NICEST = 19
-# For each further thing that a player asks for at once, and each player beyond two being served.
-NICENESS_STEP = 4
+# For each further thing that a player asks for at once.
+DEMAND_STEP = 5
+# For each player beyond two whose match is being played.
+CROWD_STEP = 8
 # A player with more than this going on rests between turns while others are about.
 MODEST_DEMAND = 4
 REST_FOR_EACH_SECOND = 9
@@ -67,8 +70,8 @@ class Shares:
     def give_way(self, player_id: int | None) -> None:
         """Rank the engine work that this thread goes on to do. None is work that many wait for."""
         extra = 0 if player_id is None else max(0, self._demand(player_id) - 1)
-        extra += max(0, self._playing() - 2)
-        give_way(min(NICEST, LEAST_NICE + NICENESS_STEP * extra))
+        crowd = max(0, self._playing() - 2)
+        give_way(min(NICEST, LEAST_NICE + DEMAND_STEP * extra + CROWD_STEP * crowd))
 
     def rest(self, player_id: int, spent: float) -> float:
         """Seconds to wait after spending so many in the interpreter, which has no priorities."""

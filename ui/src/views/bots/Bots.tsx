@@ -40,8 +40,8 @@ export default function Bots() {
       {arena.data?.hosted_bots === false && (
         <p className="state failure">
           <span>
-            This arena does not host bots: its server lacks the extra <kbd>corewars[hosted]</kbd>. A
-            bot can still <Link href="/duels">play from your machine</Link>.
+            This arena does not host bots: its server lacks the extra <kbd>hosted</kbd>. A bot can
+            still <Link href="/duels">play from your machine</Link>.
           </span>
         </p>
       )}
