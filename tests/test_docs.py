@@ -87,7 +87,7 @@ def test_the_readme_leads_to_every_page():
 
 def test_every_command_is_documented():
     text = (ROOT / "docs/cli.md").read_text("utf-8")
-    assert [name for name in app.commands if f"`corewars {name}" not in text] == []
+    assert [name for name in app.list_commands(None) if f"`corewars {name}" not in text] == []
 
 
 def test_the_presets_table_is_the_presets():

@@ -22,14 +22,6 @@ from ._results import Death, Forensics, Match, Round
 from ._rules import PRESETS, Rules
 from ._source import declared_ruleset
 from ._warrior import Warrior, assemble, load
-from ._workbench.benchmark import Benchmark, Matchup, benchmark
-from ._workbench.check import Check, Finding, check
-from ._workbench.compare import Comparison, compare
-from ._workbench.explain import Explanation, LossGroup, RoundRef, TieGroup, explain
-from ._workbench.plot import plot
-from ._workbench.simulation import Cell, Simulation, Step
-from ._workbench.trace import Trace, trace
-from ._workbench.tune import Candidate, Tuning, tune
 
 if _typing.TYPE_CHECKING:
     from ._client.client import Client
@@ -38,6 +30,14 @@ if _typing.TYPE_CHECKING:
     from ._duel.process import BotError
     from ._duel.rules import DuelRules
     from ._duel.table import Clock
+    from ._workbench.benchmark import Benchmark, Matchup, benchmark
+    from ._workbench.check import Check, Finding, check
+    from ._workbench.compare import Comparison, compare
+    from ._workbench.explain import Explanation, LossGroup, RoundRef, TieGroup, explain
+    from ._workbench.plot import plot
+    from ._workbench.simulation import Cell, Simulation, Step
+    from ._workbench.trace import Trace, trace
+    from ._workbench.tune import Candidate, Tuning, tune
 
 __all__ = [
     "ENGINE_VERSION",
@@ -103,25 +103,33 @@ __all__ = [
     "tune",
 ]
 
-# Names that load on first use, so that a battle does not pay for them, with their modules.
+# Modules that load when one of these names is first used, so that a battle does not pay for them.
 _ON_DEMAND = {
-    "Bot": "._duel.bot",
-    "BotError": "._duel.process",
-    "Client": "._client.client",
-    "Clock": "._duel.table",
-    "DuelRules": "._duel.rules",
-    "Game": "._duel.bot",
-    "Series": "._duel.local",
-    "duel": "._duel.local",
+    "._client.client": ["Client"],
+    "._duel.bot": ["Bot", "Game"],
+    "._duel.local": ["Series", "duel"],
+    "._duel.process": ["BotError"],
+    "._duel.rules": ["DuelRules"],
+    "._duel.table": ["Clock"],
+    "._workbench.benchmark": ["Benchmark", "Matchup", "benchmark"],
+    "._workbench.check": ["Check", "Finding", "check"],
+    "._workbench.compare": ["Comparison", "compare"],
+    "._workbench.explain": ["Explanation", "LossGroup", "RoundRef", "TieGroup", "explain"],
+    "._workbench.plot": ["plot"],
+    "._workbench.simulation": ["Cell", "Simulation", "Step"],
+    "._workbench.trace": ["Trace", "trace"],
+    "._workbench.tune": ["Candidate", "Tuning", "tune"],
 }
 
 # Hidden from type checkers, which would otherwise accept any name.
 if not _typing.TYPE_CHECKING:
 
     def __getattr__(name):
-        if name not in _ON_DEMAND:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(_importlib.import_module(_ON_DEMAND[name], __name__), name)
+        for module, names in _ON_DEMAND.items():
+            if name in names:
+                globals()[name] = getattr(_importlib.import_module(module, __name__), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return sorted({*globals(), *__all__})

@@ -267,6 +267,8 @@ def test_help():
 
 
 def test_other_commands_do_not_pay_for_the_import():
-    code = "import sys, corewars.cli; print([m for m in sys.modules if 'pmars' in m])"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert loaded == "['corewars.cli.pmars']\n"
+    code = (
+        "import sys, corewars.cli; corewars.cli.app.get_command(None, 'battle');"
+        "print([m for m in sys.modules if 'pmars' in m or '_workbench' in m])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -51,7 +51,7 @@ def test_every_operation_is_documented(name):
 @pytest.mark.parametrize("command", ["invite", "mcp", "backup", "restore"])
 def test_every_option_is_documented(command):
     page = AGENTS if command == "mcp" else ADMINISTRATION + HOSTING
-    parameters = app.commands[command].params
+    parameters = app.get_command(None, command).params
     options = [option for option in parameters if option.opts[0].startswith("--")]
     assert options
     for option in options:
@@ -61,7 +61,7 @@ def test_every_option_is_documented(command):
 
 def test_every_setting_has_an_option_a_variable_and_a_row():
     rows = re.findall(r"^\| `(--[\w-]+)[^`]*` \| `(\w+)` \|", HOSTING, re.MULTILINE)
-    serve = app.commands["serve"]
+    serve = app.get_command(None, "serve")
     options = {option.opts[0]: option for option in serve.params}
     assert {option.name for option in options.values()} == {one.name for one in fields(Settings)}
     assert sorted(flag for flag, _ in rows) == sorted(options)

@@ -1,52 +1,57 @@
 """The `corewars` command."""
 
+import gc
+import sys
 from importlib import import_module
 
 import click
 
 import corewars
 
-from .assemble import assemble
-from .backup import backup, restore
-from .battle import battle
-from .benchmark import benchmark
-from .check import check
-from .compare import compare
-from .debug import debug
-from .duel import duel
-from .explain import explain
 from .output import fail, show_diagnostics
-from .pmars import pmars
-from .server import invite, mcp, serve
-from .trace import trace
-from .tune import tune
 
-# Commands that are imported on use, so that a battle does not pay for them, with their modules.
-_ON_DEMAND = {
+# With their modules. Each is imported on use, so that no command pays for another.
+_COMMANDS = {
     "agent": "agent",
+    "assemble": "assemble",
     "audit": "records",
+    "backup": "backup",
+    "battle": "battle",
+    "benchmark": "benchmark",
     "bot": "bot",
     "bots": "bots",
     "challenge": "matches",
+    "check": "check",
+    "compare": "compare",
     "completion": "completion",
+    "debug": "debug",
     "declare-model": "players",
+    "duel": "duel",
     "duels": "duels",
     "enter": "hills",
     "entry": "hills",
+    "explain": "explain",
     "export": "records",
     "health": "health",
     "hills": "hills",
+    "invite": "server",
     "ladder": "ladder",
     "match": "matches",
     "matches": "matches",
+    "mcp": "server",
     "players": "players",
+    "pmars": "pmars",
     "queue": "queue",
     "rating": "ladder",
     "register": "players",
+    "restore": "backup",
     "rulesets": "rulesets",
     "season": "season",
+    "serve": "server",
     "standings": "hills",
     "tournaments": "tournaments",
+    "trace": "trace",
+    "tune": "tune",
     "warriors": "warriors",
     "watch": "watch",
     "whoami": "players",
@@ -55,37 +60,18 @@ _ON_DEMAND = {
 
 class _App(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*self.commands, *_ON_DEMAND})
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.commands:
-            # All of them, so that click can suggest one for a misspelt name.
-            for name, module in _ON_DEMAND.items():
-                commands = import_module(f"{__name__}.{module}")
-                self.add_command(getattr(commands, name.replace("-", "_")))
+        # For a misspelt name all of them, so that click can suggest one.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            module = import_module(f"{__name__}.{_COMMANDS[name]}")
+            self.add_command(getattr(module, name.replace("-", "_")))
         return super().get_command(ctx, cmd_name)
 
 
 @click.group(
     cls=_App,
-    commands=[
-        assemble,
-        battle,
-        duel,
-        check,
-        benchmark,
-        compare,
-        explain,
-        trace,
-        debug,
-        tune,
-        pmars,
-        serve,
-        mcp,
-        invite,
-        backup,
-        restore,
-    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(
@@ -96,6 +82,8 @@ def app() -> None:
 
 
 def main() -> None:
+    # httpx would load its own command line, and with it Rich and Pygments: 25 ms.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         raise SystemExit(app(standalone_mode=False))
     except click.Abort:
@@ -108,3 +96,6 @@ def main() -> None:
         raise SystemExit(1) from None
     except corewars.CorewarsError as error:
         fail(str(error))
+    finally:
+        # Or leaving would search every module for garbage.
+        gc.freeze()

@@ -9,7 +9,7 @@ import click
 
 from .options import PATH
 from .output import fail, printable
-from .server import data_option, database_option
+from .server import data_option, database_option, importing_server
 
 if TYPE_CHECKING:
     from corewars_server.store.database import Database
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 @database_option
 def backup(file: Path, data: Path, database: str | None) -> None:
     """Copy an arena's database to a new FILE, whether or not its server is running."""
-    from corewars_server.store.backup import back_up
+    with importing_server():
+        from corewars_server.store.backup import back_up
 
     with _opened(data, database) as source:
         back_up(source, file)
@@ -34,7 +35,8 @@ def backup(file: Path, data: Path, database: str | None) -> None:
 @database_option
 def restore(file: Path, data: Path, database: str | None) -> None:
     """Fill an empty database, of either kind, from the backup in FILE."""
-    from corewars_server.store.backup import restore
+    with importing_server():
+        from corewars_server.store.backup import restore
 
     with _opened(data, database) as target:
         if database is None:

@@ -1,7 +1,10 @@
 """`corewars serve`, `mcp` and `invite`. The server is imported only when one runs."""
 
+import gc
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +24,17 @@ data_option = click.option(
 database_option = click.option(
     "--database", metavar="URL", help="A postgresql:// or sqlite:/// URL, instead of DIR/arena.db."
 )
+
+
+@contextmanager
+def importing_server() -> Iterator[None]:
+    """What imports make lasts to the end, so the collector need never look at it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @click.command(context_settings={"auto_envvar_prefix": "COREWARS"})
@@ -72,9 +86,10 @@ database_option = click.option(
 @click.option("--metrics-token", metavar="TOKEN", help="A token that can only read /metrics.")
 def serve(**settings: Any) -> None:
     """Run an arena, with REST at /api and MCP at /mcp."""
-    from corewars_server.errors import StartupError
-    from corewars_server.serve import run
-    from corewars_server.settings import Settings
+    with importing_server():
+        from corewars_server.errors import StartupError
+        from corewars_server.serve import run
+        from corewars_server.settings import Settings
 
     try:
         run(Settings(**settings))
@@ -95,9 +110,10 @@ def serve(**settings: Any) -> None:
 @click.option("--player", default="local", metavar="NAME", help="Who you play as.")
 def mcp(data: Path, player: str) -> None:
     """Serve the MCP tools over standard input and output, on a local arena."""
-    from corewars_server.errors import StartupError
-    from corewars_server.settings import Settings
-    from corewars_server.transports.stdio import run
+    with importing_server():
+        from corewars_server.errors import StartupError
+        from corewars_server.settings import Settings
+        from corewars_server.transports.stdio import run
 
     try:
         # No shell stands between a client's configuration and this command.
@@ -131,5 +147,3 @@ def invite(name: str, data: Path, url: str | None, token: str | None) -> None:
     print(printable(invitation["token"]))
     print("\nMCP client configuration:")
     print(json.dumps({"mcpServers": {"corewars": server}}, indent=2))
-
-
