@@ -1,28 +1,29 @@
-import { Component, lazy, Suspense, useEffect, type ReactNode } from "react";
+import { Component, useEffect, type ReactNode } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
+import { deferred } from "../parts/deferred";
 import { Page } from "../parts/layout";
-import { Empty, Loading } from "../parts/states";
+import { Empty } from "../parts/states";
 import { Masthead } from "./Masthead";
 
 const VIEWS = {
-  "/": lazy(() => import("../views/home/Home")),
-  "/hills": lazy(() => import("../views/hill/Hills")),
-  "/hills/:name": lazy(() => import("../views/hill/Hill")),
-  "/ladder/:ruleset?": lazy(() => import("../views/ladder/Ladder")),
-  "/tournaments": lazy(() => import("../views/tournament/Tournaments")),
-  "/tournaments/:id": lazy(() => import("../views/tournament/Tournament")),
-  "/players/:name": lazy(() => import("../views/profile/Player")),
-  "/warriors/:id": lazy(() => import("../views/profile/Warrior")),
-  "/matches/:id": lazy(() => import("../views/match/Match")),
-  "/duels": lazy(() => import("../views/duel/Duels")),
-  "/duels/:id": lazy(() => import("../views/duel/Duel")),
-  "/bots": lazy(() => import("../views/bots/Bots")),
-  "/bots/:id": lazy(() => import("../views/bots/Bot")),
-  "/seasons": lazy(() => import("../views/season/Seasons")),
-  "/seasons/:id": lazy(() => import("../views/season/ControlRoom")),
-  "/workbench": lazy(() => import("../views/workbench/Workbench")),
-  "/admin/:section?": lazy(() => import("../views/admin/Admin")),
-  "/sign-in": lazy(() => import("../views/account/SignIn")),
+  "/": deferred(() => import("../views/home/Home")),
+  "/hills": deferred(() => import("../views/hill/Hills")),
+  "/hills/:name": deferred(() => import("../views/hill/Hill")),
+  "/ladder/:ruleset?": deferred(() => import("../views/ladder/Ladder")),
+  "/tournaments": deferred(() => import("../views/tournament/Tournaments")),
+  "/tournaments/:id": deferred(() => import("../views/tournament/Tournament")),
+  "/players/:name": deferred(() => import("../views/profile/Player")),
+  "/warriors/:id": deferred(() => import("../views/profile/Warrior")),
+  "/matches/:id": deferred(() => import("../views/match/Match")),
+  "/duels": deferred(() => import("../views/duel/Duels")),
+  "/duels/:id": deferred(() => import("../views/duel/Duel")),
+  "/bots": deferred(() => import("../views/bots/Bots")),
+  "/bots/:id": deferred(() => import("../views/bots/Bot")),
+  "/seasons": deferred(() => import("../views/season/Seasons")),
+  "/seasons/:id": deferred(() => import("../views/season/ControlRoom")),
+  "/workbench": deferred(() => import("../views/workbench/Workbench")),
+  "/admin/:section?": deferred(() => import("../views/admin/Admin")),
+  "/sign-in": deferred(() => import("../views/account/SignIn")),
 };
 
 export function App() {
@@ -36,20 +37,18 @@ export function App() {
       <Masthead />
       <main id="view" tabIndex={-1}>
         <Crash key={path}>
-          <Suspense fallback={<Loading />}>
-            <Switch>
-              {Object.entries(VIEWS).map(([pattern, View]) => (
-                <Route key={pattern} path={pattern}>
-                  <View />
-                </Route>
-              ))}
-              <Page title="Empty core" kind="404">
-                <Empty>
-                  Nothing is loaded at this address. <Link href="/">Back to the arena</Link>
-                </Empty>
-              </Page>
-            </Switch>
-          </Suspense>
+          <Switch>
+            {Object.entries(VIEWS).map(([pattern, View]) => (
+              <Route key={pattern} path={pattern}>
+                <View />
+              </Route>
+            ))}
+            <Page title="Empty core" kind="404">
+              <Empty>
+                Nothing is loaded at this address. <Link href="/">Back to the arena</Link>
+              </Empty>
+            </Page>
+          </Switch>
         </Crash>
       </main>
     </>

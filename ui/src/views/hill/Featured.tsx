@@ -1,8 +1,11 @@
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { SeatColours } from "../../parts/colours";
-import { Empty, Loading } from "../../parts/states";
+import { deferred } from "../../parts/deferred";
+import { Empty } from "../../parts/states";
 
-const Showcase = lazy(async () => ({ default: (await import("../../battle/Showcase")).Showcase }));
+const Showcase = deferred(async () => ({
+  default: (await import("../../battle/Showcase")).Showcase,
+}));
 
 interface Props {
   matchIds: readonly (number | null | undefined)[];
@@ -19,17 +22,15 @@ export function Featured({ matchIds, colours }: Props) {
   if (playing === undefined) return <Empty>There is no battle to show yet.</Empty>;
   const next = ids[(ids.indexOf(playing) + 1) % ids.length] ?? playing;
   return (
-    <Suspense fallback={<Loading />}>
-      <SeatColours value={colours?.get(playing) ?? []}>
-        <Showcase
-          matchId={playing}
-          firstRound={Math.floor(shown / (ids.length || 1))}
-          onEnded={() => {
-            play(next);
-            setShown(shown + 1);
-          }}
-        />
-      </SeatColours>
-    </Suspense>
+    <SeatColours value={colours?.get(playing) ?? []}>
+      <Showcase
+        matchId={playing}
+        firstRound={Math.floor(shown / (ids.length || 1))}
+        onEnded={() => {
+          play(next);
+          setShown(shown + 1);
+        }}
+      />
+    </SeatColours>
   );
 }
