@@ -1,0 +1,1 @@
+"""The features that features.py times, and the means of reaching them."""
