@@ -63,9 +63,7 @@ class Caller:
 
 @asynccontextmanager
 async def connected(url: str) -> AsyncIterator[aiohttp.ClientSession]:
-    # Shorter than the server's patience, so that no call is sent as it closes an idle connection.
-    connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)
-    async with aiohttp.ClientSession(url, connector=connector) as http:
+    async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as http:
         yield http
 
 

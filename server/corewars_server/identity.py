@@ -25,8 +25,10 @@ class Caller:
 
 
 SPECTATOR = Caller(Role.SPECTATOR)
-# Whose turn a transaction takes. Outside a call, the server has one of its own.
-CALLER: ContextVar[Caller] = ContextVar("caller", default=Caller(Role.HOUSE))  # noqa: B039
+# For what the server does of its own accord, such as looking up a token.
+SERVER = Caller(Role.HOUSE)
+# Whose turn a transaction takes.
+CALLER = ContextVar("caller", default=SERVER)
 
 
 class Holders:

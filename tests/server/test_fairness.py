@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from server.harness import DUD, SITTER, refusal, variant
 
+from corewars_server.identity import SERVER, Caller
 from corewars_server.runner import shares
 from corewars_server.runner.queue import Queue
-from corewars_server.store.tables import Entry, Kind, Match, Status
+from corewars_server.store.tables import Entry, Kind, Match, Role, Status
 
 HOG, OTHER = 1, 2
 
@@ -36,9 +37,10 @@ def test_a_players_matches_that_hold_up_others_go_first():
 def test_only_a_demanding_player_rests_and_only_in_company(monkeypatch):
     monkeypatch.setattr(shares, "ABOUT_SECONDS", 3600)
     sharing = shares.Shares({HOG: 50, OTHER: 1}.get, lambda: 0)
-    assert sharing.rest(HOG, 0.01) == 0
-    assert sharing.rest(OTHER, 0.01) == 0
-    assert sharing.rest(HOG, 0.01) == sharing.rest(HOG, 0.01) > 0.01
+    hog, other = Caller(Role.PLAYER, HOG), Caller(Role.PLAYER, OTHER)
+    assert [sharing.rest(one, 0.001) for one in (hog, SERVER, hog, other)] == [0] * 4
+    assert sharing.rest(hog, 0.001) == sharing.rest(hog, 0.001) > 0.001
+    assert sharing.rest(hog, 60) * 50 <= shares.MAX_REST_SECONDS
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there has each thread a niceness")

@@ -47,7 +47,7 @@ class Lane:
             # If the caller has gone, asyncio would log the unread error, and the source in it.
             if not done.cancelled():
                 done.exception()
-            if rest := self._shares.rest(caller.player_id, spent):
+            if rest := self._shares.rest(caller, spent):
                 loop.call_later(rest, turn.release)
             else:
                 turn.release()

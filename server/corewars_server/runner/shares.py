@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from corewars.internal import give_way
 
-from ..identity import SPECTATOR
+from ..identity import SERVER, SPECTATOR, Caller
 
 # Even a modest player's matches give way to the threads that answer calls. Only a little, since
 # they then give way to the machine's other programs too.
@@ -23,7 +23,8 @@ CROWD_STEP = 8
 # A player with more than this going on rests between turns while others are about.
 MODEST_DEMAND = 4
 REST_FOR_EACH_SECOND = 9
-MAX_REST_SECONDS = 2
+# All that one call waits for the rests of its caller's others.
+MAX_REST_SECONDS = 4
 ABOUT_SECONDS = 2
 # The longest that one write waits for reads, in all.
 COURTESY_SECONDS = 0.03
@@ -34,7 +35,7 @@ class Shares:
         """`demand` counts what a player has open or waiting; `playing`, players in a match."""
         self._demand, self._playing = demand, playing
         # The two callers seen last, and when.
-        self._latest = self._previous = (SPECTATOR.player_id, float("-inf"))
+        self._latest = self._previous = (SPECTATOR, float("-inf"))
         self._reads = 0
         self._no_reads = threading.Event()
         self._no_reads.set()
@@ -73,13 +74,18 @@ class Shares:
         crowd = max(0, self._playing() - 2)
         give_way(min(NICEST, LEAST_NICE + DEMAND_STEP * extra + CROWD_STEP * crowd))
 
-    def rest(self, player_id: int, spent: float) -> float:
+    def rest(self, caller: Caller, spent: float) -> float:
         """Seconds to wait after spending so many in the interpreter, which has no priorities."""
-        now = time.monotonic()
-        if self._latest[0] != player_id:
-            self._previous = self._latest
-        self._latest = player_id, now
-        alone = now > self._previous[1] + ABOUT_SECONDS
-        if alone or player_id == SPECTATOR.player_id or self._demand(player_id) <= MODEST_DEMAND:
+        if caller == SERVER:
             return 0
-        return min(REST_FOR_EACH_SECOND * spent, MAX_REST_SECONDS)
+        now = time.monotonic()
+        if self._latest[0] != caller:
+            self._previous = self._latest
+        self._latest = caller, now
+        alone = now > self._previous[1] + ABOUT_SECONDS
+        if alone or caller == SPECTATOR:
+            return 0
+        demand = self._demand(caller.player_id)
+        if demand <= MODEST_DEMAND:
+            return 0
+        return min(REST_FOR_EACH_SECOND * spent, MAX_REST_SECONDS / demand)
