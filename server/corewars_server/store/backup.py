@@ -44,7 +44,11 @@ def restore(file: Path, database: Database) -> None:
             with database.claim():
                 if _holds_an_arena(database):
                     raise StartupError(f"{database.backend.name} already holds an arena")
-                _copy_rows(backup, database)
+                if isinstance(database.backend, SQLite):
+                    _check_pages(backup)
+                    _copy_file(copy, database.backend.path)
+                else:
+                    _copy_rows(backup, database)
 
 
 def _on(file: Path) -> Database:
@@ -54,6 +58,13 @@ def _on(file: Path) -> Database:
 def _holds_an_arena(database: Database) -> bool:
     with database.read() as session:
         return session.scalar(select(func.count()).select_from(Player)) != 0
+
+
+def _check_pages(backup: Database) -> None:
+    """A copy of the file would take its damage along."""
+    with backup.read() as session:
+        if session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+            raise StartupError("the backup is damaged")
 
 
 def _copy_file(source: Path, target: Path) -> None:
