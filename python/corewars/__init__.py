@@ -27,8 +27,8 @@ if _typing.TYPE_CHECKING:
     from ._client.client import Client
     from ._duel.bot import Bot, Game
     from ._duel.local import Series, duel
-    from ._duel.process import BotError
     from ._duel.rules import DuelRules
+    from ._duel.script import BotError
     from ._duel.table import Clock
     from ._workbench.benchmark import Benchmark, Matchup, benchmark
     from ._workbench.check import Check, Finding, check
@@ -108,7 +108,7 @@ _ON_DEMAND = {
     "._client.client": ["Client"],
     "._duel.bot": ["Bot", "Game"],
     "._duel.local": ["Series", "duel"],
-    "._duel.process": ["BotError"],
+    "._duel.script": ["BotError"],
     "._duel.rules": ["DuelRules"],
     "._duel.table": ["Clock"],
     "._workbench.benchmark": ["Benchmark", "Matchup", "benchmark"],

@@ -16,8 +16,9 @@ from websockets.exceptions import (
 
 from .._duel.local import assemble_warrior
 from .._duel.messages import PASSES, VERSION, Error, Join, encode
-from .._duel.process import ProcessSeat, Script
+from .._duel.process import ProcessSeat
 from .._duel.rules import DuelRules
+from .._duel.script import Script
 from .connection import Connection
 from .errors import RefusedError, UnreachableError
 

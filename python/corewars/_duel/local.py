@@ -3,7 +3,6 @@
 import asyncio
 import os
 import sys
-import tokenize
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -15,13 +14,13 @@ from typing import Any, TypeVar
 from .._arguments import Progress, match_seed
 from .._errors import AssemblyError, SettingsError, whole_number
 from .._warrior import Warrior, assemble
-from .house import house_bots
 from .messages import PASSES, Pass
-from .process import PYTHON_HOST, BotError, ProcessSeat, Script
+from .process import PYTHON_HOST, ProcessSeat
 from .referee import SEATS, Record, RecordedOutcome, Referee
 from .rules import DuelRules
 from .sandbox import CLOCK as SANDBOX_CLOCK
 from .sandbox import SandboxSeat, Workers
+from .script import Script, read_script
 from .table import Clock, play, series_game
 
 MAX_GAMES = 100_000
@@ -104,21 +103,6 @@ def duel(
         for script, label in zip(scripts, labels, strict=True)
     ]
     return _run(_series(seats, workers, games, seed, rules, clock, progress))
-
-
-def read_script(bot: str | os.PathLike[str]) -> Script:
-    """A bot's file, decoded as Python would; or, if there is none, the house bot of that name."""
-    path, house = os.fspath(bot), house_bots()
-    if path in house and not Path(path).is_file():
-        return Script(house[path], path)
-    try:
-        with tokenize.open(path) as file:
-            return Script(file.read(), path)
-    except OSError as error:
-        hint = "" if Path(path).suffix else f"; the house bots are {', '.join(house)}"
-        raise BotError(f"cannot read {path}: {error.strerror}{hint}") from None
-    except (SyntaxError, ValueError) as error:
-        raise BotError(f"cannot read {path} as Python: {error}") from None
 
 
 def assemble_warrior(script: Script, warrior: str, rules: DuelRules) -> Warrior:

@@ -7,10 +7,10 @@ import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
-from .._errors import CorewarsError
 from .messages import Join, MessageError, Pass, read_join
+from .script import BotError, Script
 from .table import Mailbox
 
 PYTHON_HOST = (sys.executable, "-P", "-u", "-X", "utf8", "-m", "corewars._duel.host")
@@ -20,17 +20,6 @@ MAX_PRINTED_BYTES = 64 * 1024
 # A bot that has let this many ticks go by in silence is not waited for until it stirs.
 PATIENCE = 3
 _MAX_LINE_BYTES = 8 * 1024 * 1024
-
-
-class BotError(CorewarsError):
-    """A bot that cannot take its seat. The message may have several lines."""
-
-
-class Script(NamedTuple):
-    """A bot's source, and the name by which errors refer to it."""
-
-    source: str
-    filename: str
 
 
 class Child(asyncio.SubprocessProtocol):

@@ -55,7 +55,7 @@ def bot(client: Client, output: Output, file: str, games: int, **asked: Any) -> 
     import asyncio
 
     from corewars._client.duel_socket import play
-    from corewars._duel.local import read_script
+    from corewars._duel.script import read_script
 
     terms = {name: value for name, value in asked.items() if value is not None}
     if "opponent" in terms:

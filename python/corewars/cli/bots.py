@@ -6,6 +6,7 @@ from itertools import takewhile
 import click
 
 from corewars import Client, RefusedError
+from corewars._duel.script import read_script
 from corewars.replies import BotBrief, BotLog, StoredBot, UploadedBot
 
 from .formats import Output
@@ -24,8 +25,6 @@ def bots() -> None:
 @with_output(UploadedBot)
 def upload(client: Client, output: Output, file: str) -> None:
     """Host a bot's Python file, if it gets through a short game."""
-    from corewars._duel.local import read_script
-
     source = read_script(file).source
     if sys.stderr.isatty():
         show_bot_line("playing a short game; an arena's first upload also builds the sandbox")

@@ -4,10 +4,10 @@ from .._duel import messages, sandbox
 from .._duel.bot import Bot, Cell, Driver, Game, load
 from .._duel.house import house_bots
 from .._duel.messages import VERSION, Act, Action, End, Pass, Write, encode
-from .._duel.process import BotError, Script
 from .._duel.record import Record, RecordError, Scene, json_lines, scenes
 from .._duel.referee import Referee
 from .._duel.rules import DuelRules
+from .._duel.script import BotError, Script
 from .._duel.table import Clock, Mailbox, Seat, play, series_game
 
 __all__ = [

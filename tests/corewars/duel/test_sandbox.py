@@ -14,9 +14,9 @@ import pytest
 
 import corewars
 from corewars._duel.house import house_bots
-from corewars._duel.process import Script
 from corewars._duel.referee import Referee
 from corewars._duel.sandbox import CLOCK, Workers
+from corewars._duel.script import Script
 from corewars._duel.table import play
 
 RULES = corewars.DuelRules(ticks=4)

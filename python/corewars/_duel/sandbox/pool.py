@@ -11,7 +11,8 @@ from contextlib import asynccontextmanager, suppress
 from importlib.util import find_spec
 
 from ..messages import Join, Pass
-from ..process import BotError, Child, Script, greet, spawn
+from ..process import Child, greet, spawn
+from ..script import BotError, Script
 from ..table import Clock
 from . import limits, runner
 from .notes import FAULT, PRINTED
@@ -25,9 +26,7 @@ _MAX_FAULTS = 100
 def require() -> None:
     """Raise `BotError` unless the sandbox is installed."""
     if not (find_spec("wasmtime") and find_spec("componentize_py")):
-        raise BotError(
-            "the sandbox is not installed: enable it with pip install '.[hosted]'"
-        )
+        raise BotError("the sandbox is not installed: enable it with pip install '.[hosted]'")
 
 
 class _Worker(Child):
