@@ -13,6 +13,7 @@ from pathlib import Path
 from timed import contests, playing, records, replays, workbench
 from timed.stage import FEATURES, Feature, Stage, Way
 
+# Importing them registers their features.
 __all__ = ["contests", "playing", "records", "replays", "workbench"]
 
 INTERFACES = ("library", "CLI", "REST", "MCP", "browser")

@@ -1,4 +1,4 @@
-"""Time what surrounds the engine: threads, calls, assembling, start-up and memory.
+"""Time what surrounds the engine: threads, calls, assembling, importing and memory.
 
 python benchmarks/overheads.py FOLDER_OF_94NOP_WARRIORS FOLDER_OF_NANO_WARRIORS
 """
@@ -57,17 +57,9 @@ def python(script: str) -> str:
     return subprocess.check_output([sys.executable, "-c", script], text=True).strip()
 
 
-def start_up(folder: Path) -> None:
-    files = [str(path) for path in sorted(folder.glob("*.red"))[:2]]
-    command = [str(Path(sys.executable).with_name("corewars")), "battle", *files, "--rounds", "1"]
-    bare, imported, battle = best(
-        partial(python, "pass"),
-        partial(python, "import corewars"),
-        partial(subprocess.run, [*command, "--rules", "94nop"], capture_output=True, check=True),
-        repeat=15,
-    )
+def importing() -> None:
+    bare, imported = best(partial(python, "pass"), partial(python, "import corewars"), repeat=15)
     print(f"import corewars: {(imported - bare) * 1e3:.0f} ms")
-    print(f"corewars battle --rounds 1: {battle * 1e3:.0f} ms, start to exit")
 
 
 def memory() -> None:
@@ -93,7 +85,7 @@ def main() -> None:
     threads(large, nano)
     calls(nano)
     assembling(large)
-    start_up(args.large)
+    importing()
     if sys.platform == "linux":
         memory()
 

@@ -19,6 +19,7 @@ ENTRANTS, CONTENDERS = 8, 4
 
 @feature(2, "residents")
 def hill_entry(stage: Stage, count: int) -> Ways:
+    """An entry that is admitted, and so plays each resident twice."""
     player, hill, ours = stage.player, stage.hill(count), stage.warriors[0]
 
     def entering(way: Callable[[int, str], float]) -> float:
@@ -34,7 +35,7 @@ def hill_entry(stage: Stage, count: int) -> Ways:
 
     press = partial(pressed, button="Enter the hill", pattern="Admitted to")
     return {
-        "library": timed(corewars.gauntlet, ours, stage.opponents(count), rounds=HILL_ROUNDS),
+        "library": timed(corewars.gauntlet, ours, stage.opponents(count) * 2, rounds=HILL_ROUNDS),
         "CLI": partial(entering, lambda id, _: timed(player.cli, "enter", id, hill)()),
         **player.calling(by_call),
         "browser": partial(
@@ -127,6 +128,8 @@ def season_turn(stage: Stage, rounds: int) -> Ways:
     field = [corewars.assemble(one.listing, rules) for one in stage.warriors[:CONTENDERS]]
 
     def play() -> None:
+        for warrior in field:
+            corewars.check(warrior)
         corewars.round_robin(field, rounds=rounds)
         corewars.battle(*field, rounds=rounds)
 
