@@ -1,3 +1,4 @@
+import fcntl
 import shutil
 from contextlib import ExitStack, closing
 
@@ -27,14 +28,19 @@ def backend(request):
 
 
 @pytest.fixture(scope="session")
-def seated_data(tmp_path_factory):
+def seated_data(tmp_path_factory, worker_id):
     """A data folder after its first start, copied so that the house is seated only once."""
-    server = Server(tmp_path_factory.mktemp("seated") / "data")
-    try:
-        server.start()
-    finally:
-        server.close()
-    return server.data
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    with (shared / "seating.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (shared / "seated").exists():
+            server = Server(tmp_path_factory.mktemp("first") / "data", forked=False)
+            with closing(server):
+                assert server.start().stop() == 0
+            server.data.rename(shared / "seated")
+    # Opening a database makes files come and go, under the feet of a worker that is copying it.
+    return shutil.copytree(shared / "seated", tmp_path_factory.mktemp("seated") / "data")
 
 
 def _launcher(seated_data, tmp_path_factory, backend):

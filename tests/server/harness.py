@@ -4,18 +4,19 @@ import asyncio
 import itertools
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 from mcp import Client
 from mcp.client.oauth import BearerAuth
 from server.databases import sql
+from server.forked import Forked, cap_memory
 
 from corewars_server.operations import REGISTRY
 
@@ -36,20 +37,19 @@ def variant(code, name=None):
     return f";name {name or f'W{number}'}\n{code}dat #{number % 79}, #{number // 79}\n"
 
 
-def _cap_memory():
-    """Most of this is for the stacks of threads, which count although they are barely used."""
-    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-
-
 def environment(**extra):
     return {k: v for k, v in os.environ.items() if not k.startswith("COREWARS_")} | extra
 
 
 def cli(*arguments, **env):
-    command = [COREWARS, *map(str, arguments)]
-    return subprocess.run(
-        command, env=environment(**env), capture_output=True, text=True, timeout=PATIENCE
-    )
+    with TemporaryDirectory() as folder:
+        outputs = Path(folder, "stdout"), Path(folder, "stderr")
+        process = Forked(arguments, environment(**env), *outputs)
+        try:
+            code = process.wait(PATIENCE)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(arguments, code, *map(Path.read_text, outputs))
 
 
 def tokens(text):
@@ -129,8 +129,10 @@ class User:
 
 
 class Server:
-    def __init__(self, data, *options, **env):
-        self.data, self.options, self.env = data, options, env
+    """`forked=False` runs the installed command in a new interpreter, which takes much longer."""
+
+    def __init__(self, data, *options, forked=True, **env):
+        self.data, self.options, self.forked, self.env = data, options, forked, env
         self.log = data.with_name(data.name + ".log")
         self.http = httpx.Client(timeout=PATIENCE, trust_env=False)
         self.spectator = User(self)
@@ -141,10 +143,15 @@ class Server:
 
     def launch(self):
         (self.data / "server.url").unlink(missing_ok=True)
-        command = [COREWARS, "serve", "--data", self.data, "--port", "0", *self.options]
+        arguments = ["serve", "--data", self.data, "--port", "0", *self.options]
+        env = environment(**self.env)
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                command, stderr=log, env=environment(**self.env), preexec_fn=_cap_memory
+            self.process = (
+                Forked(arguments, env, self.log, self.log)
+                if self.forked
+                else subprocess.Popen(
+                    [COREWARS, *arguments], stderr=log, env=env, preexec_fn=cap_memory
+                )
             )
 
     def start(self):

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from server.harness import BOMBER, SITTER, Server, User, cli, variant
+from server.harness import BOMBER, SITTER, Server, User, cli
 from server.test_duelling import IMP, finish
 from server.test_hosted import bot
 from server.test_oauth import App

@@ -208,7 +208,7 @@ def test_a_bot_is_stopped_in_mid_game_and_its_rival_plays_on(server, alice, acti
 
 def test_without_the_extra_an_upload_says_how_to_enable_it(start_server, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['wasmtime'] = None\n")
-    server = start_server(PYTHONPATH=str(tmp_path))
+    server = start_server(forked=False, PYTHONPATH=str(tmp_path))
     assert not server.http.get("/api").json()["hosted_bots"]
     refused = refusal(server.player().upload_bot, source=bot())
     assert (refused.code, ".[hosted]" in refused.message) == ("hosting_disabled", True)

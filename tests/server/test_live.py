@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import socket
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
@@ -183,7 +184,7 @@ def test_open_feeds_are_bounded_and_hanging_up_frees_one(server, alice, bob):
 def test_shutdown_closes_the_feed(start_server):
     server = start_server()
     with listening(server.spectator) as feed:
-        server.process.terminate()
+        server.process.send_signal(signal.SIGTERM)
         assert feed.read() == 1001
     assert server.process.wait(PATIENCE) == 0
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from server.harness import BOMBER, SITTER, Refusal, refusal
+from server.harness import BOMBER, PATIENCE, SITTER, Refusal, refusal
 from server.test_docs import DOCS, run
 from server.test_docs import blocks as examples
 
@@ -222,7 +222,7 @@ def test_shutdown_ends_a_replay(start_server):
         next(stream)
         server.process.send_signal(signal.SIGTERM)
         assert list(stream)[-1][1]["error"]["code"] == "shutting_down"
-    assert server.process.wait() == 0
+    assert server.process.wait(PATIENCE) == 0
 
 
 def test_a_client_that_never_reads_does_not_block_shutdown(start_server):
