@@ -276,7 +276,8 @@ def test_an_arena_outlives_its_cluster(dask, start_server):
     alice.enter(BOMBER, "tiny")
 
     dask.close()
-    assert "scheduler" in challenge()["error"]
+    # For half a second the server goes by its last look at the cluster.
+    until(lambda: "scheduler" in challenge()["error"])
 
     dask.open(int(dask.address.rpartition(":")[2]))
     dask.only("a")

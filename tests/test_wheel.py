@@ -15,8 +15,13 @@ BIN = Path(sys.executable).parent
 
 def test_an_installed_wheel_serves_an_arena_and_its_dashboard(tmp_path):
     build = f"import backend; backend.build_wheel({str(tmp_path)!r})"
-    paths = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": "build_backend"}
-    subprocess.run([sys.executable, "-c", build], cwd=ROOT, env=os.environ | paths, check=True)
+    # Building the dashboard again would empty ui/dist under the other worker's browser.
+    (tmp_path / "npm").write_text('#!/bin/sh\necho "$@" > "$0.log"\n')
+    (tmp_path / "npm").chmod(0o755)
+    path = os.pathsep.join(map(str, [tmp_path, BIN, os.environ["PATH"]]))
+    env = os.environ | {"PATH": path, "PYTHONPATH": "build_backend"}
+    subprocess.run([sys.executable, "-c", build], cwd=ROOT, env=env, check=True)
+    assert (tmp_path / "npm.log").read_text() == "run build\n"
     (wheel,) = tmp_path.glob("corewars-*-abi3-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert {"corewars/py.typed", "corewars/_core.pyi"} <= set(archive.namelist())

@@ -5,13 +5,12 @@ import os
 import pty
 import re
 import resource
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from server.databases import ago
 from server.harness import BOMBER, DUD, PATIENCE, SITTER, User, cli, environment, refusal
 from server.test_docs import HOSTING
 from websockets.sync.client import connect
@@ -101,12 +100,10 @@ def test_the_queue_and_the_streams_are_gauged(server, alice):
     sitter = alice.submit(SITTER)
     match = alice.challenge(warrior_id=sitter, opponent_id=sitter, rounds=1, timeout=60)
     # Put back by hand, it waits: the workers take only what the server has queued.
-    change = "UPDATE match SET status = ?, created_at = datetime('now', '-1 hour') WHERE id = ?"
-    file = server.data / "arena.db"
-    with closing(sqlite3.connect(file, timeout=PATIENCE, isolation_level=None)) as database:
-        database.execute(change, ["queued", match["id"]])
-        now = readings(server)
-        database.execute(change, ["done", match["id"]])
+    change = "UPDATE match SET status = :status, created_at = :at WHERE id = :id"
+    server.sql(change, status="queued", at=ago(hours=1), id=match["id"])
+    now = readings(server)
+    server.sql(change, status="done", at=ago(hours=1), id=match["id"])
     assert (now["queue_depth", "match"], now["queue_depth", "entry"]) == (1, 0)
     assert 3600 <= now["queue_oldest_seconds", "match"] < 3600 + PATIENCE
 
@@ -127,7 +124,8 @@ def test_a_server_that_cannot_write_says_so_until_it_can(server, alice):
     assert (now["healthy",], now["calls_total", "submit_warrior", "failed"]) == (0, 1)
     assert now["database_errors_total",] > 0
     server.until(lambda: server.http.get("/api/health").is_success)
-    # The log's file could not grow either.
+    # The log's file could not grow either. It says so with the first line of a later second.
+    server.until(lambda: alice.whoami() and "lines dropped" in server.log.read_text())
     assert logged(server, event="lines dropped")["lines"] > 0
 
 
