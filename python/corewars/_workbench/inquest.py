@@ -1,6 +1,7 @@
 """Rounds watched closely by the engine. `rust/mars/src/inquest/conduct.rs` defines each count."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from .. import _core
@@ -47,12 +48,15 @@ class Conduct:
     """One warrior in one round."""
 
     def __init__(self, row: "_core._Conduct") -> None:
-        activity, endgame, lines, self.reach, self.max_processes = row[:5]
+        activity, endgame, self._lines, self.reach, self.max_processes = row[:5]
         harm, self_harm, self.last_line = row[5:]
         self.activity, self.endgame = Activity(*activity), Activity(*endgame)
-        self.lines = [LineRecord(*line) for line in lines]
         self.harm = Harm(*harm) if harm else None
         self.self_harm = [Harm(*one) for one in self_harm or ()]
+
+    @cached_property
+    def lines(self) -> list[LineRecord]:
+        return list(map(LineRecord._make, self._lines))
 
 
 class Inquiry(NamedTuple):
