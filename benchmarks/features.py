@@ -4,12 +4,17 @@ python benchmarks/features.py FOLDER [FEATURE...] [--seed N]
 """
 
 import argparse
+import gc
+import os
 import shutil
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
+from tempfile import TemporaryFile
 
+from common import seconds
 from timed import contests, playing, records, replays, workbench
 from timed.stage import FEATURES, Feature, Stage, Way
 
@@ -18,18 +23,31 @@ __all__ = ["contests", "playing", "records", "replays", "workbench"]
 
 INTERFACES = ("library", "CLI", "REST", "MCP", "browser")
 LEAST_PASSES, MOST_PASSES = 2, 15
-SECONDS_A_ROW = 1.5
+SECONDS_A_ROW = 1.2
 
 Times = dict[str, float]
 
 
 def best(ways: Mapping[str, Way], most_passes: int) -> Times:
     """The best time of each, taken in turn so that all meet the same noise."""
+    # Or the library would be charged for searching all that this script has loaded.
+    gc.freeze()
     passes: list[Times] = []
     until = time.perf_counter() + SECONDS_A_ROW
     while len(passes) < LEAST_PASSES or (len(passes) < most_passes and time.perf_counter() < until):
         passes.append({name: way() for name, way in ways.items()})
     return {name: min(times[name] for times in passes) for name in ways}
+
+
+def disk_sync() -> float:
+    """Each of the server's writes waits for one, and it varies tenfold with the machine's load."""
+    with TemporaryFile(dir=".", buffering=0) as file:
+
+        def sync() -> None:
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
+
+        return median(seconds(sync) for _ in range(50))
 
 
 def figure(value: float) -> str:
@@ -68,7 +86,8 @@ def main() -> None:
     args = parser.parse_intermixed_args()
     if unknown := set(args.features) - set(FEATURES):
         parser.error(f"no such feature: {', '.join(sorted(unknown))}")
-    print("Milliseconds (over the library's), and x the time at the usual size.\n")
+    print("Milliseconds (over the library's), and x the time at the usual size.")
+    print(f"A disk sync takes {figure(disk_sync() * 1e3)}.\n")
     row("Feature", "Size", *INTERFACES)
     print("|---" * (2 + len(INTERFACES)) + "|")
     with ExitStack() as stack:

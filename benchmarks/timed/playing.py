@@ -53,7 +53,7 @@ def duel(stage: Stage, games: int) -> Ways:
 
 @feature(2, "games")
 def arena_duel(stage: Stage, games: int) -> Ways:
-    """Over REST and MCP the caller passes each tick, as the idle bot does."""
+    """Over REST and MCP the caller looks at every fourth tick, and gives no orders."""
     source = stage.warriors[0].source
     bot = stage.file(f"import corewars\nclass Passing(corewars.Bot): warrior = {source!r}", ".py")
 
@@ -64,7 +64,8 @@ def arena_duel(stage: Stage, games: int) -> Ways:
                 if turn["status"] == "waiting":
                     turn = call("observe_duel")
                 else:
-                    turn = call("give_orders", duel_id=turn["duel_id"], tick=turn["tick"])
+                    duel, tick = turn["duel_id"], turn["tick"]
+                    turn = call("give_orders", duel_id=duel, tick=tick, skip_ticks=3)
 
     options = "--opponent", "idle", "--games", games, "--seed", 1
     return {
