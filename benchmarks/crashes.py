@@ -77,7 +77,8 @@ async def hold_seasons(admin: Persistent, tally: Counter[str]) -> None:
     while True:
         try:
             players = [{"name": name} for name in names]
-            made = await admin("create_season", name="Run", players=players, turns=TURNS, rounds=4)
+            terms = {"turns": TURNS, "rounds": 4, "window_seconds": 3600}
+            made = await admin("create_season", name="Run", players=players, **terms)
         except Refused as refusal:
             # The reply with the seats' tokens went down with the server.
             if refusal.args[0] == "token_already_shown":
