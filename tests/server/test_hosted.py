@@ -70,7 +70,8 @@ def test_the_manuals_example_runs(server, alice):
 
 
 def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server):
-    server = start_server()
+    # A forked process ends without the interpreter's own exit.
+    server = start_server(forked=False)
     assert server.http.get("/api").json()["hosted_bots"]
     assert not children(server)
     alice, bob = server.player(), server.player()
