@@ -103,6 +103,8 @@ class Arena:
     async def open(cls, settings: Settings) -> AsyncIterator["Arena"]:
         """Take the data folder, bring it up to date and resume its unfinished work."""
         async with AsyncExitStack() as stack:
+            if not settings.database:
+                datadir.require_own_database(settings.data)
             venue = stack.enter_context(Venue.open(settings.cluster))
             database = Database(settings.database_url)
             settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -110,6 +112,7 @@ class Arena:
                 datadir.exclusively(settings.data / datadir.SERVER_LOCK, settings.data)
             )
             stack.enter_context(database.claim())
+            datadir.note_database(settings.data, database.backend.name)
             bootstrap.furnish(database, settings.data)
             arena = cls(settings, database, venue)
             stack.push_async_callback(arena._close)

@@ -1,4 +1,4 @@
-"""The files in a server's data folder, other than the database."""
+"""The files in a server's data folder."""
 
 import secrets
 import sqlite3
@@ -13,8 +13,11 @@ from corewars.internal import write_private
 
 from .errors import StartupError
 
+DATABASE = "arena.db"
 REPLAY_KEY = "replay.key"
 SERVER_LOCK = "server.lock"
+# Names the database that was last served from this folder, if that is not the folder's own.
+ELSEWHERE = "database.name"
 
 
 def secret(path: Path) -> str:
@@ -22,6 +25,20 @@ def secret(path: Path) -> str:
     if not (key := read_line(path)):
         write_private(path, key := secrets.token_urlsafe(32))
     return key
+
+
+def require_own_database(data: Path) -> None:
+    """After a move, the file that was left behind must not pass for the arena."""
+    if name := read_line(data / ELSEWHERE):
+        message = f"the arena of {data} is in {name}: pass --database, or set COREWARS_DATABASE"
+        raise StartupError(message)
+
+
+def note_database(data: Path, name: str) -> None:
+    if Path(name) == (data / DATABASE).resolve():
+        (data / ELSEWHERE).unlink(missing_ok=True)
+    elif read_line(data / ELSEWHERE) != name:
+        write_private(data / ELSEWHERE, name)
 
 
 @contextmanager

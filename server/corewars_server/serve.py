@@ -100,6 +100,7 @@ def _stop_on_signal(arena: Arena) -> asyncio.Event:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def begin_shutdown() -> None:
+        log.info("Stopping")
         arena.stop()
         stop.set()
         last_resort = threading.Timer(MAX_EXIT_SECONDS, os._exit, [1])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from .datadir import DATABASE
 from .errors import StartupError
 
 DEFAULT_RULESET = "cw88lite"
@@ -108,7 +109,7 @@ class Settings:
 
     @property
     def database_url(self) -> str:
-        return self.database or f"sqlite:///{self.data.resolve() / 'arena.db'}"
+        return self.database or f"sqlite:///{self.data.resolve() / DATABASE}"
 
     @property
     def local_url(self) -> str:

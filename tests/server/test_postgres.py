@@ -95,6 +95,14 @@ def test_a_server_that_has_lost_its_place_writes_nothing_until_it_is_free(server
     assert refusal(alice.whoami).status == 401
 
 
+def test_the_file_left_behind_by_a_move_does_not_pass_for_the_arena(server, tmp_path):
+    assert (server.data / "arena.db").exists()
+    for command in (["backup", tmp_path / "stale.db"], ["serve", "--port", 0]):
+        result = cli(*command, "--data", server.data)
+        assert (result.returncode, "pass --database" in result.stderr) == (1, True), result.stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_backup_goes_from_either_database_to_the_other_unchanged(seated_data, tmp_path):
     original, file = seated_data / "arena.db", tmp_path / "backup.db"
     with empty_postgres() as url:
@@ -111,7 +119,8 @@ def test_a_backup_goes_from_either_database_to_the_other_unchanged(seated_data, 
 def test_a_database_that_will_not_do_is_named_without_its_password(tmp_path):
     with empty_postgres("TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'") as latin:
         absent = make_url(latin).set(database="absent", password="hunter2").render_as_string(False)
-        for url, cause in ((latin, "UTF8"), (absent, "/absent")):
+        raw = absent.replace("hunter2", "at@hunter2")
+        for url, cause in ((latin, "UTF8"), (absent, "/absent"), (raw, "%40")):
             result = cli("serve", "--data", tmp_path, "--port", 0, "--database", url)
             assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
             assert "hunter2" not in result.stderr

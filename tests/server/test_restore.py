@@ -16,6 +16,6 @@ def test_a_damaged_backup_is_not_restored(seated_data, tmp_path):
     file.write_bytes(whole[:offset] + bytes(100) + whole[offset + 100 :])
     result = cli("restore", file, "--data", data)
     assert result.returncode == 1
-    assert "damaged" in result.stderr or "malformed" in result.stderr
+    assert "is damaged" in result.stderr
     file.write_bytes(whole)
     assert cli("restore", file, "--data", data).returncode == 0

@@ -64,7 +64,8 @@ def executor_for(threads: int | None, cluster: ClusterArgument) -> Iterator[Exec
         from .cluster import Cluster  # slow to import, and an extra
     except ModuleNotFoundError as error:
         raise ClusterError(
-            f"{error.name} is not installed", "a cluster needs it: pip install '.[cluster]'"
+            f"{error.name} is not installed",
+            "add its extra, as in pip install '.[cluster]'",
         ) from None
     with Cluster(cluster) as remote:
         yield remote

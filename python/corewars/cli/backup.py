@@ -22,9 +22,12 @@ if TYPE_CHECKING:
 def backup(file: Path, data: Path, database: str | None) -> None:
     """Copy an arena's database to a new FILE, whether or not its server is running."""
     with importing_server():
+        from corewars_server.datadir import require_own_database
         from corewars_server.store.backup import back_up
 
     with _opened(data, database) as source:
+        if not database:
+            require_own_database(data)
         back_up(source, file)
     print(printable(f"Backed up {source.backend.name} to {file}"))
 
@@ -36,12 +39,15 @@ def backup(file: Path, data: Path, database: str | None) -> None:
 def restore(file: Path, data: Path, database: str | None) -> None:
     """Fill an empty database, of either kind, from the backup in FILE."""
     with importing_server():
+        from corewars_server.datadir import note_database
         from corewars_server.store.backup import restore
 
     with _opened(data, database) as target:
-        if database is None:
+        if not database:
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
         restore(file, target)
+        if not database:
+            note_database(data, target.backend.name)
     print(printable(f"Restored {file} to {target.backend.name}"))
 
 

@@ -13,7 +13,7 @@ from sqlmodel import Session
 import corewars
 from corewars.internal.duel import BotError, Pass, Referee, Script, Seat, play, sandbox
 
-from ..errors import Invalid, Unavailable
+from ..errors import Forbidden, Invalid, Unavailable
 from ..identity import Caller
 from ..settings import MAX_LOG_CHARACTERS, MAX_UPLOADS_AT_ONCE, MAX_UPLOADS_PER_MINUTE, UPLOAD_TICKS
 from ..store import bots, matchmaking
@@ -95,7 +95,7 @@ class Host:
             sandbox.require()
         except BotError as error:
             message = f"this server does not host bots. For its host: {error}"
-            raise Unavailable("hosting_disabled", message) from None
+            raise Forbidden("hosting_disabled", message) from None
         self._uploads(caller)
 
     async def try_out(self, caller: Caller, source: str) -> Tried:

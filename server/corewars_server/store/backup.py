@@ -1,7 +1,7 @@
 """Backups. Whatever the database, a backup is a SQLite file that a server can run on."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,6 +38,7 @@ def restore(file: Path, database: Database) -> None:
         copy = Path(folder, file.name)
         _copy_file(file, copy)
         with closing(_on(copy)) as backup:
+            _check_pages(copy, file)
             backup.migrate()
             if not _holds_an_arena(backup):
                 raise StartupError(f"{file} holds no arena")
@@ -45,7 +46,6 @@ def restore(file: Path, database: Database) -> None:
                 if _holds_an_arena(database):
                     raise StartupError(f"{database.backend.name} already holds an arena")
                 if isinstance(database.backend, SQLite):
-                    _check_pages(backup)
                     _copy_file(copy, database.backend.path)
                 else:
                     _copy_rows(backup, database)
@@ -60,11 +60,11 @@ def _holds_an_arena(database: Database) -> bool:
         return session.scalar(select(func.count()).select_from(Player)) != 0
 
 
-def _check_pages(backup: Database) -> None:
-    """A copy of the file would take its damage along."""
-    with backup.read() as session:
-        if session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-            raise StartupError("the backup is damaged")
+def _check_pages(copy: Path, file: Path) -> None:
+    with closing(sqlite3.connect(copy)) as connection, suppress(sqlite3.DatabaseError):
+        if connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
+            return
+    raise StartupError(f"{file} is damaged")
 
 
 def _copy_file(source: Path, target: Path) -> None:

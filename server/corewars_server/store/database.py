@@ -1,5 +1,6 @@
 """Transactions and migrations, on either kind of database."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,8 +69,8 @@ class Database:
         try:
             with self.write() as session:
                 command.upgrade(alembic_config(session.connection()), "head")
-        except CommandError as error:
-            message = f"{self.backend.name} was written by a newer corewars: {error}"
+        except CommandError:
+            message = f"{self.backend.name} was written by a newer corewars, or another program"
             raise StartupError(message) from None
 
     @contextmanager
@@ -128,8 +129,13 @@ def _backend(url: str) -> Backend:
         return SQLite(Path(parsed.database))
     if parsed.drivername not in ("postgresql", "postgres", "postgresql+psycopg"):
         raise problem
+    # The rest of such a password would be taken for the host, and shown in errors.
+    if re.match(r"[^/]*//[^:/]*:[^@]*@.*@", url):
+        raise StartupError("--database has an @ after the password's end: write it as %40")
     try:
         from .postgres import PostgreSQL
     except ImportError:
-        raise StartupError("PostgreSQL needs an extra: pip install '.[postgres]'") from None
+        raise StartupError(
+            "PostgreSQL needs the extra postgres, as in pip install '.[postgres]'"
+        ) from None
     return PostgreSQL(parsed)

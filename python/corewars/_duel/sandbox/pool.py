@@ -26,7 +26,7 @@ _MAX_FAULTS = 100
 def require() -> None:
     """Raise `BotError` unless the sandbox is installed."""
     if not (find_spec("wasmtime") and find_spec("componentize_py")):
-        raise BotError("the sandbox is not installed: enable it with pip install '.[hosted]'")
+        raise BotError("the sandbox is not installed: add its extra, as in pip install '.[hosted]'")
 
 
 class _Worker(Child):
