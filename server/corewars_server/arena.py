@@ -130,8 +130,8 @@ class Arena:
         def pending(session: Session) -> list[int]:
             return entries.pending_of(session, players.get(session, bootstrap.HOUSE).id)
 
-        while not self._stopping.is_set() and (entry_ids := await self.read(pending)):
-            await self.wait_for(Entry, entry_ids[-1], timeout=None)
+        for entry_id in await self.read(pending):
+            await self.wait_for(Entry, entry_id, timeout=None)
 
     async def check(self) -> None:
         """Raises `Unavailable`, with the cause, unless the arena can take and play a match."""
@@ -227,14 +227,16 @@ class Arena:
     ) -> None:
         """Return when that row has ended (or is absent), the time is up or the arena stops."""
         query = select(table.status).where(table.id == id)
-        with self._signals.watch((table, id)) as ended, suppress(TimeoutError):
-            if await self.read(lambda session: session.exec(query).first()) in PENDING:
-                await asyncio.wait_for(ended.wait(), timeout)
+        await self.wait_until(
+            (table, id), lambda session: session.exec(query).first() not in PENDING, timeout
+        )
 
     async def wait_until(
-        self, subject: Subject, holds: Callable[[Session], bool], timeout: float
+        self, subject: Subject, holds: Callable[[Session], bool], timeout: float | None
     ) -> None:
         """Asks again at each change of the subject, until the time is up or the arena stops."""
+        if timeout == 0:
+            return
         with suppress(TimeoutError):
             async with asyncio.timeout(timeout):
                 while not self._signals.closed:
