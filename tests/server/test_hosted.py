@@ -1,10 +1,10 @@
 """Bots that the server plays in its sandbox."""
 
 import asyncio
-import os
 import signal
-import subprocess
+from contextlib import suppress
 
+import psutil
 import pytest
 from server.harness import SITTER, refusal
 from server.test_docs import DOCS, blocks, run
@@ -50,9 +50,7 @@ class {name}(corewars.Bot):
 
 
 def children(server):
-    listed = subprocess.check_output(["ps", "-A", "-o", "pid=", "-o", "ppid="], text=True)
-    rows = (map(int, line.split()) for line in listed.splitlines())
-    return [pid for pid, parent in rows if parent == server.process.pid]
+    return [child.pid for child in psutil.Process(server.process.pid).children()]
 
 
 def games(user, **only):
@@ -109,9 +107,10 @@ def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server
     workers = children(server)
     assert workers
     server.stop()
+    # One that was killed as it started may not have been reaped yet.
     for pid in workers:
-        with pytest.raises(ProcessLookupError):
-            os.kill(pid, 0)
+        with suppress(psutil.NoSuchProcess):
+            assert psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 
 @pytest.mark.parametrize(
