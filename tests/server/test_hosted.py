@@ -74,7 +74,9 @@ def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server
     assert not children(server)
     alice, bob = server.player(), server.player()
     sniper = alice.upload_bot(source=EXAMPLES["sniper"])["id"]
-    idle = bob.upload_bot(source=EXAMPLES["idle"])["id"]
+    # The seeds are the server's, and the example idle bot can win half of twenty games.
+    harmless = bot().replace("jmp 0", "djn 0, #300")
+    idle = bob.upload_bot(source=harmless)["id"]
     server.until(lambda: len(games(alice, bot_id=idle)) >= 3)
     server.stop(signal.SIGKILL)
     # The house's bots would only make this longer.
@@ -93,7 +95,7 @@ def test_the_ladder_plays_alone_across_a_crash_and_leaves_no_worker(start_server
     assert len({one["seed"] for one in legs}) == 20
 
     # A new version needs games of its own, but they no longer move its rival's player.
-    again = bob.upload_bot(source=EXAMPLES["idle"] + "# again\n")["id"]
+    again = bob.upload_bot(source=harmless + "# again\n")["id"]
     server.until(lambda: len(games(bob, bot_id=again)) >= 2)
     assert len(between()) == 20
     assert bob.get_bot(bot_id=again)["games"] >= 2
