@@ -167,7 +167,8 @@ def test_versions_retries_the_cap_and_the_rate(alice):
 
 
 def test_source_and_output_are_the_owners_alone(server, alice, bob):
-    source = bot(r"print('TOPSECRET\x1b\0'); 1 / 0", tick=20)
+    # An imp, since the house's bots can kill a sitter in every game before it has printed.
+    source = bot(r"print('TOPSECRET\x1b\0'); 1 / 0", tick=9).replace("jmp 0", "mov 0, 1")
     id = alice.upload_bot(source=source)["id"]
     server.until(lambda: alice.get_bot_logs(bot_id=id)["logs"])
     log = alice.get_bot_logs(bot_id=id)["logs"][0]
