@@ -68,7 +68,7 @@ class Arena:
             lambda id: (
                 self.open_call.held_by(id) + self.open_stream.held_by(id) + queue.challenges(id)
             ),
-            queue.playing,
+            queue.players,
         )
         self._writer = Writer(database, queue, self.feed, self._holders, self._signals, shares)
         self._workers = Workers(

@@ -199,7 +199,7 @@ def test_the_ladder_waits_for_a_challenge(server, alice):
     ("action", "words"), [("while True: pass", "fuel"), ("time.sleep(3600)", "sleep")]
 )
 def test_a_bot_is_stopped_in_mid_game_and_its_rival_plays_on(server, alice, action, words):
-    id = alice.upload_bot(source=bot(action, tick=10))["id"]
+    id = alice.upload_bot(source=bot(action, tick=10).replace("jmp 0", "mov 0, 1"))["id"]
     server.until(lambda: alice.get_bot_logs(bot_id=id)["logs"])
     log = alice.get_bot_logs(bot_id=id)["logs"][0]
     assert words in log["output"]

@@ -94,7 +94,6 @@ class Simulation:
         self.restart()
         self.positions = tuple(self._round.positions)
         self._sources: dict[tuple[int, int], tuple[int, int, str | None, str]] = {}
-        self.core: Sequence[Instruction] = _Core(self)
 
     def restart(self) -> None:
         """Go back to the start of the round. Breakpoints stay."""
@@ -106,6 +105,11 @@ class Simulation:
         if self.behind:
             self._load(self._index, progress)
             self.behind = False
+
+    @property
+    def core(self) -> Sequence[Instruction]:
+        """A live view. It is not kept, since a cycle would hold the whole core until collected."""
+        return _Core(self)
 
     @property
     def over(self) -> bool:

@@ -72,8 +72,10 @@ class Queue:
         with self._changed:
             return sum(ticket.is_challenge for ticket in self._tickets.get(player_id, ()))
 
-    def playing(self) -> int:
-        return len(self._playing)
+    def players(self) -> int:
+        """How many have a match that is waiting or being played."""
+        with self._changed:
+            return len(self._tickets.keys() | self._playing)
 
     def take(self) -> Ticket:
         """Waits for a match. Its player gets no other until `release`."""

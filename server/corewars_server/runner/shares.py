@@ -18,7 +18,7 @@ LEAST_NICE = 4
 NICEST = 19
 # For each further thing that a player asks for at once.
 DEMAND_STEP = 5
-# For each player beyond two whose match is being played.
+# For each player beyond two who has a match waiting or being played.
 CROWD_STEP = 8
 # A player with more than this going on rests between turns while others are about.
 MODEST_DEMAND = 4
@@ -31,9 +31,9 @@ COURTESY_SECONDS = 0.03
 
 
 class Shares:
-    def __init__(self, demand: Callable[[int], int], playing: Callable[[], int]) -> None:
-        """`demand` counts what a player has open or waiting; `playing`, players in a match."""
-        self._demand, self._playing = demand, playing
+    def __init__(self, demand: Callable[[int], int], players: Callable[[], int]) -> None:
+        """`demand` counts what a player has open or waiting; `players`, those with matches."""
+        self._demand, self._players = demand, players
         # The two callers seen last, and when.
         self._latest = self._previous = (SPECTATOR, float("-inf"))
         self._reads = 0
@@ -71,7 +71,7 @@ class Shares:
     def give_way(self, player_id: int | None) -> None:
         """Rank the engine work that this thread goes on to do. None is work that many wait for."""
         extra = 0 if player_id is None else max(0, self._demand(player_id) - 1)
-        crowd = max(0, self._playing() - 2)
+        crowd = max(0, self._players() - 2)
         give_way(min(NICEST, LEAST_NICE + DEMAND_STEP * extra + CROWD_STEP * crowd))
 
     def rest(self, caller: Caller, spent: float) -> float:

@@ -1,4 +1,5 @@
 import json
+import weakref
 
 import pytest
 from commands import run
@@ -173,3 +174,11 @@ def test_earlier_rounds_are_played_at_the_first_step():
     assert simulation.behind and simulation.process_counts == (1, 1)
     simulation.step()
     assert not simulation.behind and simulation.pspace()[1] == 4
+
+
+def test_a_simulation_is_freed_without_the_garbage_collector():
+    simulation = corewars.Simulation(corewars.assemble("mov 0, 1"))
+    assert str(simulation.core[0]) == "MOV.I $0, $1"
+    alive = weakref.ref(simulation)
+    del simulation
+    assert alive() is None
