@@ -177,7 +177,7 @@ def test_earlier_rounds_are_played_at_the_first_step():
 
 
 def test_a_simulation_is_freed_without_the_garbage_collector():
-    simulation = corewars.Simulation(corewars.assemble("mov 0, 1"))
+    simulation = Simulation(assemble("mov 0, 1"))
     assert str(simulation.core[0]) == "MOV.I $0, $1"
     alive = weakref.ref(simulation)
     del simulation
