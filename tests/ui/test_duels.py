@@ -57,6 +57,12 @@ class Pairing:
                 return self.duel
 
 
+@pytest.fixture(scope="module")
+def server(start_module_server):
+    """Its own, since the page shows only the top of the ladder."""
+    return start_module_server()
+
+
 @pytest.fixture
 def pairing(server):
     with ExitStack() as stack:

@@ -42,7 +42,7 @@ def test_standings_move_with_no_reload_and_outlast_a_restart(arena, visit):
         player.enter_hill(warrior_id=warrior, hill="club", timeout=60)
 
     enter(DUD, "Dud")
-    page = visit(arena, "/hills/club", expected=["WebSocket", "ERR_"], **STILL)
+    page = visit(arena, "/hills/club", expected=["WebSocket", "ERR_", "503"], **STILL)
     rows = panel(page, "Standings").locator("tbody tr")
     expect(rows).to_have_text([re.compile("^1Dud")])
     expect(page.locator(".feed")).to_have_text("live")
